@@ -1,0 +1,32 @@
+"""Functions of the Python API that span the catalog and an output."""
+
+from topocat.core.catalog import Catalog
+from topocat.core.gpu import GpuFamily
+from topocat.core.xla import GpuDescription, TargetConfig
+from topocat.errors import NotFoundError
+from topocat.inputs.load import load
+
+
+def describe(query: str, catalog: Catalog | None = None) -> GpuDescription:
+    """A GPU topology as XLA describes it."""
+    catalog = catalog or load()
+    topology = catalog.topology(query)
+    family = catalog.family(topology.family)
+    if not isinstance(family, GpuFamily):
+        raise NotFoundError(f"{query}: this is a TPU topology, and describe is for GPUs")
+    gpu = family.spec.gpu
+    return GpuDescription(gpu.device_name, topology.axes, TargetConfig.of(gpu))
+
+
+def serialize(description: GpuDescription) -> bytes:
+    """The description as a serialized `xla.PjRtTopologyDescriptionProto`."""
+    from topocat.core.xla_proto import to_proto  # protobuf is slow to import
+
+    return to_proto(description)
+
+
+def deserialize(data: bytes) -> GpuDescription:
+    """Reads what `serialize` or XLA wrote. Raises ValueError for anything else."""
+    from topocat.core.xla_proto import from_proto
+
+    return from_proto(data)

@@ -1,0 +1,51 @@
+"""Runs a command, and turns its failure into a message and an exit status."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from topocat.cli.console import tell
+from topocat.cli.parser import build_parsers
+from topocat.errors import InputError, NotFoundError
+from topocat.inputs.load import load
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parsers()[0].parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        catalog = load(arguments.families, arguments.slurm)
+        for warning in catalog.warnings:
+            tell(f"warning: {warning}")
+        status: int = import_module(f"topocat.cli.{arguments.command}").run(arguments, catalog)
+        sys.stdout.flush()
+    except InputError as error:
+        for fault in error.faults:
+            tell(f"error: {fault}")
+        return 2
+    except NotFoundError as error:
+        tell(f"error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        # Python flushes standard output again on exit, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return _PIPE_CLOSED
+        tell(f"error: {error}")
+        return 2
+    return status
+
+
+def console_script() -> int:
+    # A cancelled CI job then cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    return main()

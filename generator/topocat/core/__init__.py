@@ -1,0 +1,1 @@
+"""Rules and records. Nothing here reads a file or imports a renderer."""

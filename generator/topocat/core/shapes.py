@@ -1,0 +1,91 @@
+"""Shapes: chips along each axis."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import isqrt, prod
+
+Shape = tuple[int, ...]
+
+MAX_CHIPS = 2**32 - 1
+_SHAPE = re.compile(r"[1-9][0-9]{0,9}(?:x[1-9][0-9]{0,9}){0,2}")
+
+
+def parse_shape(text: str) -> Shape | None:
+    """The axes of a shape written strictly, as `4x8x8`; None for any other text."""
+    if not _SHAPE.fullmatch(text):
+        return None
+    shape = axes_of(text)
+    return shape if prod(shape) <= MAX_CHIPS else None
+
+
+def axes_of(text: str) -> Shape:
+    """The axes of a shape that is already known to be well formed."""
+    return tuple(map(int, text.split("x")))
+
+
+def format_shape(shape: Iterable[int]) -> str:
+    return "x".join(map(str, shape))
+
+
+def tidy_shape(text: str) -> str:
+    """A shape as people type it (`4 × 8 X 8`), in strict spelling."""
+    return re.sub(r"\s*[xX×✕]\s*", "x", text.strip())
+
+
+def is_ascending(shape: Shape) -> bool:
+    return all(left <= right for left, right in pairwise(shape))
+
+
+def is_tiled_by(shape: Shape, block: Shape) -> bool:
+    return len(shape) == len(block) and not any(a % b for a, b in zip(shape, block, strict=True))
+
+
+def cube_likeness(shape: Shape) -> tuple[int, int, Shape]:
+    """Sort key that puts the most cube-like shape first."""
+    return max(shape), sum(shape), shape
+
+
+def divisors(number: int) -> list[int]:
+    low = [d for d in range(1, isqrt(number) + 1) if number % d == 0]
+    return sorted({*low, *(number // d for d in low)})
+
+
+def tilings_of_size(block: Shape, chips: int, *, ascending: bool) -> Iterator[Shape]:
+    """Shapes made of whole blocks that have exactly this many chips."""
+    blocks, remainder = divmod(chips, prod(block))
+    if remainder or not blocks:
+        return
+    factors = divisors(blocks)
+
+    def extend(axes: Shape, left: int) -> Iterator[Shape]:
+        step, is_last = block[len(axes)], len(axes) == len(block) - 1
+        for count in [left] if is_last else (f for f in factors if left % f == 0):
+            if ascending and axes and count * step < axes[-1]:
+                continue
+            longer = (*axes, count * step)
+            yield from [longer] if is_last else extend(longer, left // count)
+
+    yield from extend((), blocks)
+
+
+def tilings_up_to(block: Shape, max_chips: int, *, ascending: bool) -> Iterator[Shape]:
+    """Shapes made of whole blocks that have at most this many chips."""
+
+    def first_after(axes: Shape) -> int:
+        step = block[len(axes)]
+        return -(-axes[-1] // step) * step if ascending and axes else step
+
+    def smallest_with(axes: Shape) -> Shape:
+        return axes if len(axes) == len(block) else smallest_with((*axes, first_after(axes)))
+
+    def extend(axes: Shape) -> Iterator[Shape]:
+        if len(axes) == len(block):
+            yield axes
+            return
+        length = first_after(axes)
+        while prod(smallest_with((*axes, length))) <= max_chips:
+            yield from extend((*axes, length))
+            length += block[len(axes)]
+
+    return extend(())

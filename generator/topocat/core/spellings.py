@@ -1,0 +1,41 @@
+"""Every way to write a family, gathered from the family and tool files."""
+
+from typing import Literal, NamedTuple
+
+from topocat.core.gpu import GpuFamily
+from topocat.core.query import normalize
+from topocat.core.specs import Machine
+from topocat.core.tpu import TpuFamily
+
+AnyFamily = TpuFamily | GpuFamily
+
+
+class Spelling(NamedTuple):
+    family: AnyFamily
+    kind: Literal["family", "label", "machine", "fraction"] = "family"
+    machine: Machine | None = None
+
+
+def spellings_of(family: AnyFamily) -> dict[str, Spelling]:
+    """By normalized text. Where one text is both a label and an id, it is the id."""
+    found = {label: Spelling(family, "label") for label in family.gke_labels}
+    found |= {m.type: Spelling(family, "machine", m) for m in family.machines if m.type}
+    found |= {name: Spelling(family, "fraction") for name in family.spec.vms.fractional}
+    words = [family.id, *family.spec.spellings]
+    if isinstance(family, GpuFamily):
+        words.append(family.spec.gpu.device_name)
+        for types in family.device_types.values():
+            found |= {name: Spelling(family, "machine", m) for name, m in types.items()}
+    else:
+        api = family.spec.api
+        words += [api.prefix, api.enum] if api else []
+        words += [*family.spec.jax.device_kinds, *(view.prefix for view in family.tools.values())]
+    found |= {word: Spelling(family) for word in words}
+    normalized = ((_without_tpu(normalize(text), s), s) for text, s in found.items())
+    return {text: spelling for text, spelling in normalized if text}
+
+
+def _without_tpu(text: str, spelling: Spelling) -> str:
+    """`tpu-v5` would outrank `v5litepod` by length, and queries may lead with `tpu-` anyway."""
+    is_prefixed = spelling.kind == "family" and text.startswith("tpu-v")
+    return text.removeprefix("tpu-") if is_prefixed else text

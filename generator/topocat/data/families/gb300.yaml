@@ -1,0 +1,40 @@
+id: gb300
+kind: gpu
+title: NVIDIA GB300
+
+gpu:
+  source: [gpus, machines, xla_gb300]
+  device_name: NVIDIA GB300
+  architecture: Blackwell
+  compute_capability: "10.3"
+  core_count: 152
+  shared_memory_bytes: 232448
+  memory_bytes: 297020948480
+  memory_gb: 279
+  memory_kind: HBM3e
+  memory_bandwidth: 8000 GB/s
+  bf16_tflops: 2500
+  fp8_tflops: 5000
+  int8_tops: 5000
+  fp4_tflops: 15000
+
+domain:
+  source: [gpus, machines, policies, gke_a4x_max]
+  hosts: 18
+  nvlink_bandwidth: 1800 GB/s
+  accelerator_topology: 1x72
+
+listed_partitions: 16
+
+vms:
+  source: [gpus, machines, policies, gke_a4x_max]
+  machines:
+    - {type: a4x-maxgpu-4g-metal, chips: 4, gke_label: nvidia-gb300}
+
+notes:
+  - Google's accelerator topology 1x72 means one NVLink domain of 72 GPUs, which is 1x18x4 here.
+  - Capacity needs a reservation. A GKE node pool also needs a hugepages file and two networking labels.
+
+conflicts:
+  - topic: Memory bandwidth
+    claims: {gpus: 8000 GB/s, xla_gb300: 7928 GB/s}

@@ -1,0 +1,59 @@
+id: v6e
+kind: tpu
+title: TPU v6e (Trillium)
+spellings: [trillium]
+
+chip:
+  source: [v6e, tpu7x, arch, jax_info]
+  tensorcores: 1
+  jax_devices: 1
+  sparsecores: 2
+  megacore: false
+  hbm: 32
+  hbm_unit: GiB
+  hbm_bandwidth: 1638 GB/s
+  bf16_tflops: 918
+  fp8_tflops: 918
+  int8_tops: 1836
+
+network:
+  source: [v6e, book, maxtext]
+  kind: 2D torus
+  links: 4
+  bandwidth: 800 GB/s per chip, both ways
+  wraps_at_length: 16
+  twist: false
+
+fabric: {source: [slurm], node: 2x2, segment: 16x16, nodes_per_pod: 64}
+
+documented:
+  source: [v6e, gke_plan]
+  shapes: [1x1, 2x2, 2x4, 4x4, 4x8, 8x8, 8x16, 16x16]
+
+vms:
+  source: [v6e, gke_plan, gce_machines]
+  machines:
+    - {type: ct6e-standard-1t, chips: 1, gke_label: tpu-v6e-slice, shapes: [1x1]}
+    - {type: ct6e-standard-4t, chips: 4, gke_label: tpu-v6e-slice, note: The Cloud TPU API does not offer 2x4 on two VMs.}
+    - {type: ct6e-standard-8t, chips: 8, gke_label: tpu-v6e-slice, shapes: [2x4]}
+
+api: {source: [runtimes, gcloud_flags, api_client], prefix: v6e, enum: V6E, runtime_version: v2-alpha-tpuv6e, alpha_for_shapes: true}
+jax: {source: [jax_info, libtpu], prefix: v6e, device_kinds: [TPU v6 lite, TPU v6e]}
+pci: {source: [jax_pci, tpu_info], device: "0x006f"}
+
+notes:
+  - A physical host holds 8 chips, so two 4-chip VMs share one.
+
+conflicts:
+  - topic: What v6e-8 is
+    claims: {v6e: one VM of 8 chips, xpk: two VMs of 4}
+  - topic: Where 2x4 comes as two VMs
+    claims: {v6e: on GKE alone, gce_machines: on Compute Engine too, cluster_director: on Cluster Director too}
+  - topic: VMs in single-host 2x2 and 2x4
+    claims: {v6e: 1 and 1, gke_plan: "1 and 1 by the Standard table, 4 and 8 by the Autopilot table"}
+  - topic: HBM per chip
+    claims: {tpu7x: 32 GiB, v6e: 32 GB}
+  - topic: vCPUs of ct6e-standard-8t
+    claims: {v6e: 360, gce_machines: 360, gke_plan: 180}
+  - topic: Bandwidth of one link, both ways
+    claims: {v6e: works out at 200 GB/s, book: 180 GB/s}

@@ -1,0 +1,162 @@
+# Sources that any family file may cite. A date is the page's own last update.
+v2:
+  title: Cloud TPU v2 page
+  url: https://docs.cloud.google.com/tpu/docs/v2
+  date: 2026-10-20
+v3:
+  title: Cloud TPU v3 page
+  url: https://docs.cloud.google.com/tpu/docs/v3
+  date: 2026-10-20
+v4:
+  title: Cloud TPU v4 page
+  url: https://docs.cloud.google.com/tpu/docs/v4
+  date: 2026-08-26
+v5e:
+  title: Cloud TPU v5e page
+  url: https://docs.cloud.google.com/tpu/docs/v5e
+  date: 2026-08-26
+v5p:
+  title: Cloud TPU v5p page
+  url: https://docs.cloud.google.com/tpu/docs/v5p
+  date: 2026-10-22
+v6e:
+  title: Cloud TPU v6e page
+  url: https://docs.cloud.google.com/tpu/docs/v6e
+  date: 2026-08-26
+tpu7x:
+  title: Cloud TPU7x page
+  url: https://docs.cloud.google.com/tpu/docs/tpu7x
+  date: 2026-10-09
+arch:
+  title: Cloud TPU architecture page
+  url: https://docs.cloud.google.com/tpu/docs/system-architecture-tpu-vm
+  date: 2026-10-09
+runtimes:
+  title: Cloud TPU software versions
+  url: https://docs.cloud.google.com/tpu/docs/runtimes
+  date: 2026-10-22
+zones:
+  title: Cloud TPU regions and zones
+  url: https://docs.cloud.google.com/tpu/docs/regions-zones
+  date: 2026-10-20
+create_vm:
+  title: Cloud TPU VM how-to
+  url: https://docs.cloud.google.com/tpu/docs/create-tpu-vm
+queued:
+  title: Queued resources how-to
+  url: https://docs.cloud.google.com/tpu/docs/queued-resources
+gce_machines:
+  title: Compute Engine TPU machines
+  url: https://docs.cloud.google.com/compute/docs/tpus/tpu-machines
+  date: 2026-10-21
+gke_about:
+  title: GKE TPU concepts
+  url: https://docs.cloud.google.com/kubernetes-engine/docs/concepts/tpus
+gke_plan:
+  title: GKE TPU planning page
+  url: https://docs.cloud.google.com/kubernetes-engine/docs/concepts/plan-tpus
+  date: 2026-10-13
+gke_howto:
+  title: GKE TPU how-to
+  url: https://docs.cloud.google.com/kubernetes-engine/docs/how-to/tpus
+cluster_director:
+  title: Cluster Director TPU machines
+  url: https://docs.cloud.google.com/cluster-director/docs/tpu-machines
+  date: 2026-11-03
+tpu8_blog:
+  title: Google Cloud blog on TPU 8t and 8i
+  url: https://cloud.google.com/blog/products/compute/tpu-8t-and-tpu-8i-technical-deep-dive
+  date: 2026-04-22
+gcloud_flags:
+  title: gcloud flag definitions
+  url: https://github.com/twistedpair/google-cloud-sdk/blob/fc89b68/google-cloud-sdk/lib/googlecloudsdk/command_lib/compute/tpus/flags.yaml
+  note: "Read in an unofficial mirror of the SDK."
+api_client:
+  title: Cloud TPU API client 1.28.0
+jax_info:
+  title: JAX's TPU table
+  url: https://github.com/jax-ml/jax/blob/cec06d1/jax/_src/tpu_info.py
+jax_pci:
+  title: JAX's PCI table
+  url: https://github.com/jax-ml/jax/blob/cec06d1/jax/_src/hardware_utils.py
+tpu_info:
+  title: tpu-info
+  url: https://github.com/AI-Hypercomputer/cloud-accelerator-diagnostics/blob/159c61c/tpu_info/tpu_info/device.py
+xpk:
+  title: XPK
+  url: https://github.com/AI-Hypercomputer/xpk/blob/367c838/src/xpk/core/system_characteristics.py
+maxtext:
+  title: MaxText
+  url: https://github.com/AI-Hypercomputer/maxtext/blob/51376c1/src/maxtext/utils/accelerator_to_spec_map.py
+book:
+  title: JAX scaling book
+  url: https://github.com/jax-ml/scaling-book/blob/0819a7d/tpus.md
+  date: 2025-02-18
+ray:
+  title: Ray 2.61.0
+  url: https://github.com/ray-project/ray/blob/ray-2.61.0/python/ray/_private/accelerators/tpu.py
+isca23:
+  title: TPU v4 paper (ISCA 2023)
+  url: https://arxiv.org/abs/2304.01433
+  note: "Secondhand: figures as others transcribed them."
+tpu23_papers:
+  title: TPU v2 and v3 papers
+  note: "Secondhand: one summary by a third party."
+gpus:
+  title: Compute Engine GPU machine types
+  url: https://docs.cloud.google.com/compute/docs/gpus
+  date: 2026-10-20
+machines:
+  title: Accelerator-optimized machines
+  url: https://docs.cloud.google.com/compute/docs/accelerator-optimized-machines
+policies:
+  title: Workload policies
+  url: https://docs.cloud.google.com/compute/docs/instance-groups/create-workload-policies
+  date: 2026-10-13
+gke_a4x_max:
+  title: GKE A4X Max how-to
+  url: https://docs.cloud.google.com/ai-hypercomputer/docs/create/gke-ai-hypercompute-custom-a4x-max
+  date: 2026-10-13
+gke_gpus:
+  title: GKE GPU how-to
+  url: https://docs.cloud.google.com/kubernetes-engine/docs/how-to/autopilot-gpus
+jax_gpu:
+  title: JAX's GPU table
+  url: https://github.com/jax-ml/jax/blob/cec06d1/jax/_src/pallas/triton/gpu_info.py
+l4_device_query:
+  title: deviceQuery log of an L4
+  url: https://github.com/bottlerocket-os/bottlerocket-kernel-kit/pull/139
+ada_guide:
+  title: NVIDIA Ada tuning guide
+  url: https://docs.nvidia.com/cuda/ada-tuning-guide/index.html
+  note: "Secondhand: as others quote it."
+xla_a100_40:
+  title: XLA's spec a100_sxm_40.txtpb
+  url: https://github.com/openxla/xla/blob/3e3f5a8/xla/backends/gpu/target_config/specs/a100_sxm_40.txtpb
+xla_a100_80:
+  title: XLA's spec a100_sxm_80.txtpb
+  url: https://github.com/openxla/xla/blob/0fdbab3/xla/backends/gpu/target_config/specs/a100_sxm_80.txtpb
+xla_h100:
+  title: XLA's spec h100_sxm.txtpb
+  url: https://github.com/openxla/xla/blob/0774019/xla/backends/gpu/target_config/specs/h100_sxm.txtpb
+xla_h200:
+  title: XLA's spec h200.txtpb
+  url: https://github.com/openxla/xla/blob/0fdbab3/xla/backends/gpu/target_config/specs/h200.txtpb
+xla_b200:
+  title: XLA's spec b200.txtpb
+  url: https://github.com/openxla/xla/blob/0fdbab3/xla/backends/gpu/target_config/specs/b200.txtpb
+xla_gb200:
+  title: XLA's spec gb200.txtpb
+  url: https://github.com/openxla/xla/blob/0fdbab3/xla/backends/gpu/target_config/specs/gb200.txtpb
+xla_gb300:
+  title: XLA's spec gb300.txtpb
+  url: https://github.com/openxla/xla/blob/0fdbab3/xla/backends/gpu/target_config/specs/gb300.txtpb
+xla_rtx6000:
+  title: XLA's spec rtx6000pro.txtpb
+  url: https://github.com/openxla/xla/blob/4336d12/xla/backends/gpu/target_config/specs/rtx6000pro.txtpb
+slurm:
+  title: Slurm's tpu.yaml manual
+  url: https://slurm.schedmd.com/tpu.yaml.html
+libtpu:
+  title: libtpu 0.0.42.1
+  note: Run on a CPU by `make parity`.

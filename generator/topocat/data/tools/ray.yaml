@@ -1,0 +1,33 @@
+id: ray
+title: Ray
+version: 2.61.0
+url: https://github.com/ray-project/ray/blob/ray-2.61.0/python/ray/_private/accelerators/tpu.py
+summary: Takes a shape within fixed bounds per axis, in any order. It then reserves by TensorCore count, so shapes of one size look alike to it.
+
+families:
+  v2:
+    prefix: v2
+    shapes: [4x4, 4x8, 8x8, 8x16, 16x16]
+  v3:
+    prefix: v3
+    shapes: [2x2, 4x4, 4x8, 8x8, 8x16, 16x16, 16x32, 32x32]
+  v4:
+    prefix: v4
+    shapes: &small [2x2x1, 2x2x2, 2x2x4, 2x4x4]
+    rule: {block: 4x4x4, max_chips: 2304, max_axes: 12x12x16, any_order: true}
+  v5e:
+    prefix: v5litepod
+    shapes: &flat [1x1, 2x2, 2x4, 4x4, 4x8, 8x8, 8x16, 16x16]
+    vms: {2x4: 1}
+  v5p:
+    prefix: v5p
+    shapes: *small
+    rule: {block: 4x4x4, max_chips: 6144, max_axes: 16x16x24, any_order: true}
+  v6e:
+    prefix: v6e
+    shapes: *flat
+    vms: {2x4: 1}
+  tpu7x:
+    prefix: v7x
+    shapes: *small
+    rule: {block: 4x4x4, max_chips: 9216, max_axes: 16x24x24, any_order: true}

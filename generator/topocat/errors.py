@@ -1,0 +1,32 @@
+"""What topocat raises for input that it cannot use."""
+
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    """One thing wrong with a file, and where it is."""
+
+    path: str
+    line: int | None
+    message: str
+    field: str = ""
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}" if self.line else self.path
+        return ": ".join(part for part in (place, self.field, self.message) if part)
+
+
+class InputError(Exception):
+    """Unusable input, with every fault found in it. Commands exit with status 2."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__("\n".join(map(str, faults)))
+        self.faults = faults
+
+    @classmethod
+    def at(cls, path: object, message: str, line: int | None = None) -> "InputError":
+        return cls(Fault(str(path), line, message))
+
+
+class NotFoundError(LookupError):
+    """The catalog has no such family, name or topology. Commands exit with status 1."""

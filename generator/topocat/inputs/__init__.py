@@ -1,0 +1,1 @@
+"""Reads files into specs, reporting every fault with its line."""

@@ -1,0 +1,67 @@
+"""Assembles a catalog from files."""
+
+from collections.abc import Sequence
+from math import prod
+from os import PathLike
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from topocat.core.catalog import Catalog
+from topocat.core.query import normalize
+from topocat.core.shapes import axes_of
+from topocat.core.specs import Machine, Network, TpuSpec
+from topocat.core.tpu import TpuFamily
+from topocat.errors import InputError
+from topocat.inputs.families import read_families, read_sources, read_tools
+from topocat.inputs.slurm import SlurmConfig, SlurmType
+from topocat.inputs.yaml_nodes import Document
+
+
+def load(
+    families: str | PathLike[str] | None = None, slurm: str | PathLike[str] | None = None
+) -> Catalog:
+    """The catalog. Raises InputError, with every fault, if a file is unusable.
+
+    `families` is a folder of family files that add to or override the built-in ones.
+    `slurm` is a cluster's tpu.yaml, whose types then replace them all.
+    """
+    tools, sources = read_tools(), read_sources()
+    extra = None if families is None else Path(families)
+    catalog = Catalog(read_families(extra, tools, sources), tools, sources)
+    return catalog if slurm is None else _cluster(catalog, Document(Path(slurm)))
+
+
+def _cluster(known: Catalog, document: Document) -> Catalog:
+    config = SlurmConfig(document)
+    if document.faults:
+        warnings = (w._replace(message=f"{w.message} (a warning)") for w in config.warnings)
+        raise InputError(*sorted([*document.faults, *warnings], key=lambda f: f.line or 0))
+    tools = [tool for tool in known.tools.values() if tool.follows_fabric]
+    specs = (_cluster_spec(entry, known) for entry in config.types)
+    families = [TpuFamily(spec, tools, document.path, fabric_only=True) for spec in specs]
+    return Catalog(families, tools, known.sources, is_cluster=True, warnings=config.warnings)
+
+
+def _cluster_spec(entry: SlurmType, known: Catalog) -> TpuSpec:
+    """The cluster's fabric, with the hardware facts of the family that its type spells."""
+    spelling = known.resolver.spellings.get(normalize(entry.name).removeprefix("tpu-"))
+    if spelling is None or not isinstance(spelling.family, TpuFamily):
+        return TpuSpec(id=entry.name, fabric=entry.fabric, pci=entry.pci)
+    family, node = spelling.family, axes_of(entry.fabric.node)
+    return replace(
+        family.spec,
+        id=entry.name,
+        title=family.title if entry.name == family.id else f"{entry.name}: {family.title}",
+        spellings=(family.id, *family.spec.spellings),
+        fabric=entry.fabric,
+        pci=entry.pci or family.spec.pci,
+        defaults={},
+        network=family.spec.network if len(node) == family.dimensions else Network(()),
+        vms=replace(family.spec.vms, machines=(_node_machine(family.machines, prod(node)),)),
+    )
+
+
+def _node_machine(machines: Sequence[Machine], chips: int) -> Machine:
+    general = (m for m in machines if m.chips == chips and m.shapes is None)
+    return next(general, Machine(None, chips))

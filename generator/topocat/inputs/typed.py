@@ -1,0 +1,79 @@
+"""Turns a document into a spec. msgspec stops at the first fault, and users need them all."""
+
+from collections.abc import Iterable
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+import msgspec
+from msgspec import NODEFAULT, Struct
+
+from topocat.inputs.yaml_nodes import Document, Trail
+
+T = TypeVar("T")
+
+_KINDS = {str: "text", bool: "true or false", int: "a whole number", float: "a number"}
+
+
+def convert(document: Document, kind: type[T]) -> T | None:
+    """Reports each fault to the document, and returns what is sound so that checks can go on."""
+    salvaged = _convert(document, document.data, kind, ())
+    return None if salvaged is NODEFAULT else salvaged
+
+
+def unknown_key(key: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches  # Only a faulty file pays for the import.
+
+    close = get_close_matches(key.lower(), list(known), 1)
+    return "unknown key" + (f"; did you mean {close[0]}?" if close else "")
+
+
+def shown(value: object) -> str:
+    if isinstance(value, str):
+        return repr(value[:60])
+    return {dict: "a mapping", list: "a list"}.get(type(value), "nothing")
+
+
+def _convert(document: Document, value: Any, kind: Any, trail: Trail) -> Any:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        pass
+    if get_origin(kind) in (Union, UnionType):
+        kind = next(member for member in get_args(kind) if member is not NoneType)
+    bare = get_args(kind)[0] if get_origin(kind) is Annotated else kind
+    if get_origin(bare) is tuple and isinstance(value, list):
+        parts = (_convert(document, v, get_args(bare)[0], (*trail, n)) for n, v in enumerate(value))
+        return tuple(part for part in parts if part is not NODEFAULT)
+    if get_origin(bare) is dict and isinstance(value, dict):
+        found = [
+            [_convert(document, *side, (*trail, key)) for side in zip((key, item), get_args(bare), strict=True)]
+            for key, item in value.items()
+        ]
+        return {key: item for key, item in found if NODEFAULT not in (key, item)}
+    if isinstance(bare, type) and issubclass(bare, Struct) and isinstance(value, dict):
+        return _convert_struct(document, value, bare, trail)
+    document.report(trail, f"expected {_expectation(kind)}, found {shown(value)}")
+    return NODEFAULT
+
+
+def _convert_struct(document: Document, data: dict[str, Any], kind: type[Struct], trail: Trail) -> Any:
+    fields = {field.name: field for field in msgspec.structs.fields(kind)}
+    sound = {}
+    for key, value in data.items():
+        if key not in fields:
+            document.report((*trail, key), unknown_key(key, fields))
+        elif (part := _convert(document, value, fields[key].type, (*trail, key))) is not NODEFAULT:
+            sound[key] = part
+    required = [name for name, field in fields.items() if field.required]
+    for name in required:
+        if name not in data:
+            document.report((*trail, name), "is missing")
+    return kind(**sound) if all(name in sound for name in required) else NODEFAULT
+
+
+def _expectation(kind: Any) -> str:
+    if get_origin(kind) is Annotated:
+        return get_args(kind)[1].description or f"{_expectation(get_args(kind)[0])} in range"
+    if get_origin(kind) is Literal:
+        return " or ".join(map(str, get_args(kind)))
+    return "a list" if get_origin(kind) is tuple else _KINDS.get(kind, "a mapping")

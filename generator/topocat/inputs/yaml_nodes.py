@@ -1,0 +1,136 @@
+"""YAML as PyYAML's nodes, which keep positions and leave `0x0076` as text."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from topocat import limits
+from topocat.errors import Fault, InputError
+from topocat.inputs.files import read_text
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_TAG = "tag:yaml.org,2002:"
+
+Trail = tuple[str | int, ...]
+
+
+class YamlSyntaxError(InputError):
+    """Text that is not YAML, as opposed to YAML past a limit."""
+
+
+def compose(text: str, path: object) -> list[Node]:
+    """The documents in a text, without empty ones."""
+    try:
+        _enforce_limits(text, path)
+        return [node for node in yaml.compose_all(text, _LOADER) if not is_null(node)]
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else None
+        problem = getattr(error, "problem", None) or getattr(error, "reason", "")
+        if mark and text.split("\n")[mark.line :][:1] != [] and "\t" in text.split("\n")[mark.line]:
+            problem += "; YAML is indented with spaces, not tabs"
+        raise YamlSyntaxError(Fault(str(path), line, f"is not valid YAML: {problem}")) from None
+
+
+def _enforce_limits(text: str, path: object) -> None:
+    """Measures the events, as composing a deep or self-multiplying document could crash."""
+    count = deepest = 0
+    opened: list[tuple[str | None, int, int]] = []
+    anchored: dict[str | None, tuple[int, int]] = {}
+    for event in yaml.parse(text, _LOADER):
+        if isinstance(event, yaml.ScalarEvent):
+            count += 1
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, count, deepest))
+            count, deepest = count + 1, len(opened)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, count_before, deepest_before = opened.pop()
+            anchored[anchor] = count - count_before, deepest - len(opened)
+            deepest = max(deepest, deepest_before)
+        elif isinstance(event, yaml.AliasEvent):
+            is_endless = any(anchor == event.anchor for anchor, _, _ in opened)
+            size, height = (limits.YAML_NODES, 0) if is_endless else anchored.get(event.anchor, (1, 0))
+            count, deepest = count + size, max(deepest, len(opened) + height)
+        if deepest > limits.NESTING_DEPTH:
+            message = f"nests deeper than the limit of {limits.NESTING_DEPTH} levels"
+        elif count > limits.YAML_NODES:
+            message = f"has over {limits.YAML_NODES:,} values with aliases expanded, the limit"
+        else:
+            continue
+        raise InputError.at(path, message, event.start_mark.line + 1)
+
+
+def is_null(node: Node | None) -> bool:
+    return node is None or node.tag == f"{_TAG}null"
+
+
+def line_of(node: Node) -> int:
+    return int(node.start_mark.line) + 1
+
+
+def items(node: Node | None) -> list[Node]:
+    return list(node.value) if isinstance(node, SequenceNode) else []
+
+
+def pairs(node: Node | None) -> Iterator[tuple[Node, Node]]:
+    """A mapping's entries with merge keys expanded. A later entry overrides an earlier one."""
+    if not isinstance(node, MappingNode):
+        return
+    for key, value in node.value:
+        if key.tag == f"{_TAG}merge":
+            for merged in reversed(items(value) or [value]):
+                yield from pairs(merged)
+    yield from ((key, value) for key, value in node.value if key.tag != f"{_TAG}merge")
+
+
+def entries(node: Node | None) -> dict[str, Node]:
+    return {key.value: value for key, value in pairs(node) if isinstance(key, ScalarNode)}
+
+
+class Document:
+    """One YAML document as plain data, in which every number stays text.
+
+    `faults` starts with its repeated keys, and `report` adds to it.
+    """
+
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        self.path = str(path)
+        self.faults: list[Fault] = []
+        self._lines: dict[Trail, int] = {}
+        documents = compose(read_text(path) if text is None else text, path)
+        if len(documents) > 1:
+            message = "holds more than one YAML document"
+            raise InputError.at(path, message, line_of(documents[1]))
+        self.data: Any = self._plain(documents[0], ()) if documents else None
+
+    def line(self, trail: Trail) -> int:
+        """The line of a field, or of the nearest one around it."""
+        known = (trail[:n] for n in range(len(trail), -1, -1) if trail[:n] in self._lines)
+        return self._lines.get(next(known, ()), 1)
+
+    def fault(self, trail: Trail, message: str) -> Fault:
+        field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in trail)
+        return Fault(self.path, self.line(trail), message, field.removeprefix("."))
+
+    def report(self, trail: Trail, message: str) -> None:
+        self.faults.append(self.fault(trail, message))
+
+    def _plain(self, node: Node, trail: Trail) -> Any:
+        self._lines.setdefault(trail, line_of(node))
+        if isinstance(node, SequenceNode):
+            return [self._plain(item, (*trail, n)) for n, item in enumerate(node.value)]
+        if isinstance(node, ScalarNode):
+            return None if is_null(node) else node.value
+        own_keys, first_lines, data = {id(key) for key, _ in node.value}, dict[str, int](), {}
+        for key, value in pairs(node):
+            name = key.value if isinstance(key, ScalarNode) else "?"
+            self._lines[*trail, name] = line_of(key)
+            if name in first_lines:
+                self.report((*trail, name), f"duplicate key; the first is on line {first_lines[name]}")
+            elif id(key) in own_keys:
+                first_lines[name] = line_of(key)
+            data[name] = self._plain(value, (*trail, name))
+        return data

@@ -1,0 +1,1 @@
+"""Writes the catalog out: exports, snippets, and files that are replaced whole."""

@@ -1,0 +1,123 @@
+"""The catalog as JSON, with its schema."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from topocat.core.catalog import Catalog
+from topocat.core.records import GpuTopology, Name, Topology
+from topocat.core.specs import Chip, CloudApi, Conflict, Documented, Domain, FabricSpec, Gpu, Jax, Network, Pci, Source, Vms
+from topocat.core.spellings import AnyFamily, spellings_of
+
+SCHEMA_VERSION = "1.0.0"
+_SECTIONS = ("chip", "network", "fabric", "documented", "api", "jax", "pci", "gpu", "domain")
+
+
+class FamilyRecord(Struct, frozen=True):
+    """A family's facts. Each section's `source` holds keys of `sources`.
+
+    A section that does not apply to this kind of family is null.
+    """
+
+    id: str
+    kind: Literal["tpu", "gpu"]
+    title: str
+    url: str
+    json_url: str
+    spellings: list[str]
+    chip: Chip | None
+    network: Network | None
+    fabric: FabricSpec | None
+    documented: Documented | None
+    api: CloudApi | None
+    jax: Jax | None
+    pci: Pci | None
+    gpu: Gpu | None
+    domain: Domain | None
+    vms: Vms
+    notes: tuple[str, ...]
+    conflicts: tuple[Conflict, ...]
+    sources: dict[str, Source]
+
+
+class ToolRecord(Struct, frozen=True):
+    """Software with its own idea of shapes or names. `counts` is what its names count."""
+
+    id: str
+    title: str
+    version: str
+    url: str
+    summary: str
+    counts: str
+
+
+class Export(Struct, frozen=True):
+    """A topocat catalog, or one family of it. Expect new fields and new enum values."""
+
+    schema_version: str
+    families: list[FamilyRecord]
+    tools: list[ToolRecord]
+    topologies: list[Topology]
+    names: list[Name]
+    gpu_topologies: list[GpuTopology]
+    gpu_names: list[Name]
+
+
+def family_json_url(family: AnyFamily) -> str:
+    return f"api/v1/families/{family.slug}.json"
+
+
+def catalog_json(catalog: Catalog, only: AnyFamily | None = None) -> bytes:
+    tpus = [family for family in catalog.tpu_families if only in (None, family)]
+    gpus = [family for family in catalog.gpu_families if only in (None, family)]
+    export = Export(
+        schema_version=SCHEMA_VERSION,
+        families=[_family_record(catalog, family) for family in (*tpus, *gpus)],
+        tools=[msgspec.convert(t, ToolRecord, from_attributes=True) for t in catalog.tools.values()],
+        topologies=[topology for family in tpus for topology in family.topologies],
+        names=[name for family in tpus for name in family.names],
+        gpu_topologies=[topology for family in gpus for topology in family.topologies],
+        gpu_names=[name for family in gpus for name in family.names],
+    )
+    return msgspec.json.encode(export) + b"\n"
+
+
+def schema_json() -> bytes:
+    schema = msgspec.json.schema(Export)
+    for definition in schema["$defs"].values():
+        # Family files refuse unknown keys, but a reader of the export must allow new ones.
+        definition.pop("additionalProperties", None)
+    _drop_input_bounds(schema)
+    return pretty_json({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}).encode()
+
+
+def pretty_json(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value).decode(), indent=2) + "\n"
+
+
+def _drop_input_bounds(schema: Any) -> None:
+    """A Slurm cluster may go past the patterns that family files keep to."""
+    if isinstance(schema, dict):
+        schema.pop("pattern", None)
+    if isinstance(schema, dict | list):
+        for part in schema.values() if isinstance(schema, dict) else schema:
+            _drop_input_bounds(part)
+
+
+def _family_record(catalog: Catalog, family: AnyFamily) -> FamilyRecord:
+    spec = family.spec
+    sections: dict[str, Any] = {section: getattr(spec, section, None) for section in _SECTIONS}
+    return FamilyRecord(
+        id=family.id,
+        kind=family.kind,
+        title=family.title,
+        url=family.url,
+        json_url=family_json_url(family),
+        spellings=sorted(spellings_of(family)),
+        vms=spec.vms,
+        notes=spec.notes,
+        conflicts=spec.conflicts,
+        sources=catalog.sources_of(family),
+        **sections,
+    )

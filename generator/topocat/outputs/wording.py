@@ -1,0 +1,54 @@
+"""Phrases that the terminal and the site share."""
+
+from fractions import Fraction
+
+from topocat.core.records import AnyTopology, Layout, Topology
+
+
+def counted(number: int | None, noun: str) -> str:
+    if number is None:
+        return f"unknown {noun}s"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def figure(value: float | None) -> str:
+    return "unknown" if value is None else f"{value:,.1f}".removesuffix(".0")
+
+
+def vm_counts(topology: AnyTopology) -> str:
+    """`64`, or `1 or 2` where there are two layouts."""
+    return " or ".join(dict.fromkeys(f"{layout.vms:,}" for layout in topology.layouts)) or "unknown"
+
+
+def counts(topology: AnyTopology) -> str:
+    vms = vm_counts(topology)
+    vms += " VM" if vms == "1" else " VMs"
+    if isinstance(topology, Topology):
+        cores = counted(topology.tensorcores, "TensorCore")
+        return f"{counted(topology.chips, 'chip')}, {cores}, {counted(topology.devices, 'JAX device')}, {vms}"
+    return f"{counted(topology.devices, 'GPU')}, {vms}, {counted(topology.partitions, 'partition')}"
+
+
+def layout_text(layout: Layout, unit: str = "chip") -> str:
+    text = f"{counted(layout.vms, 'VM')} of {counted(layout.chips_per_vm, unit)}"
+    return f"{text} ({layout.machine_type})" if layout.machine_type else text
+
+
+def wrap_text(topology: Topology) -> str:
+    if topology.wraparound is None:
+        return "unknown"
+    axes = [axis for axis, wraps in zip("xyz", topology.wraparound, strict=False) if wraps]
+    return "every axis" if all(topology.wraparound) else " and ".join(axes) or "none"
+
+
+def share(part: int | None, whole: int | None) -> str:
+    """One bisection as a share of another: `1/2`, or a percentage where that reads better."""
+    if not part or not whole:
+        return "unknown"
+    ratio = Fraction(part, whole)
+    return str(ratio) if ratio.numerator <= 3 else f"{float(ratio):.0%}"
+
+
+def printable(text: str) -> str:
+    """Text from a user's file, unable to move a terminal's cursor or start a new line."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,0 +1,10 @@
+"""Finds templates and written pages, which a wheel holds inside the package."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+
+
+def resource(name: str) -> Path:
+    bundled = _PACKAGE / "bundled"
+    return (bundled if bundled.is_dir() else _PACKAGE.parent.parent) / name
