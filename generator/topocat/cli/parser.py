@@ -27,21 +27,27 @@ def build_parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
             )
         return sub
 
-    resolve = command("resolve", "Say what a name or shape means, or why it is invalid.", "text", "json")
+    resolve = command(
+        "resolve", "Say what a name or shape means, or why it is invalid.", "text", "json"
+    )
     resolve.add_argument(
         "query", metavar="QUERY", nargs="+", help="such as v5p-512, v6e:4x4 or 'ironwood 64 chips'"
     )
 
     collisions = command("collisions", "List the names with more than one meaning.", "text", "json")
     collisions.add_argument("--family", metavar="ID", help="list this family alone")
-    collisions.add_argument("--kind", choices=("shape", "order", "layout", "tool"), help="list this kind alone")
+    collisions.add_argument(
+        "--kind", choices=("shape", "order", "layout", "tool"), help="list this kind alone"
+    )
 
     snippet = command("snippet", "Print a request, ready to paste.")
     snippet.add_argument("id", metavar="ID", help="a topology, or a name for its default")
     snippet.add_argument("--for", dest="tool", metavar="TOOL", required=True, help=SNIPPET_TOOLS)
     snippet.add_argument("--machine-type", metavar="TYPE", help="choose between a shape's layouts")
 
-    describe = command("describe", "Give a GPU topology as XLA describes it.", "text", "json", "proto")
+    describe = command(
+        "describe", "Give a GPU topology as XLA describes it.", "text", "json", "proto"
+    )
     subject = describe.add_mutually_exclusive_group(required=True)
     subject.add_argument("id", metavar="ID", nargs="?", help="such as gb200-2x18x4")
     subject.add_argument(
@@ -52,7 +58,9 @@ def build_parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     _add_out_file(command("export", "Print the catalog.", "json", "csv", "slurm", "names"))
 
     build = command("build", "Build the site and its JSON.")
-    build.add_argument("--out", metavar="DIR", type=Path, default=Path("site"), help="default: site")
+    build.add_argument(
+        "--out", metavar="DIR", type=Path, default=Path("site"), help="default: site"
+    )
 
     serve = command("serve", "Preview the site on this machine.")
     serve.add_argument("--port", type=int, default=8000, help="default: 8000")
@@ -60,12 +68,21 @@ def build_parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     render = command("render", "Write the site as a plain project for MkDocs or Zensical.")
     render.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
 
-    check = command("check", "Check docs, scripts and manifests.", "text", "json", "github", "sarif")
-    check.add_argument("paths", metavar="PATH", nargs="+", help="a file, a folder, or - for standard input")
-    check.add_argument("--strict", action="store_true", help="fail on warnings too")
-    check.add_argument("--stdin-filename", metavar="NAME", help="gives standard input a format and a name")
+    check = command(
+        "check", "Check docs, scripts and manifests.", "text", "json", "github", "sarif"
+    )
     check.add_argument(
-        "--config", metavar="FILE", type=Path, help="default: the pyproject.toml nearest to each PATH"
+        "paths", metavar="PATH", nargs="+", help="a file, a folder, or - for standard input"
+    )
+    check.add_argument("--strict", action="store_true", help="fail on warnings too")
+    check.add_argument(
+        "--stdin-filename", metavar="NAME", help="gives standard input a format and a name"
+    )
+    check.add_argument(
+        "--config",
+        metavar="FILE",
+        type=Path,
+        help="default: the pyproject.toml nearest to each PATH",
     )
     check.add_argument("--verbose", action="store_true", help="list what was skipped, and why")
 
@@ -99,5 +116,9 @@ def _add_catalog_options(parser: ArgumentParser, default: str | None) -> None:
         "--families", metavar="DIR", type=Path, default=default, help="add or override family files"
     )
     parser.add_argument(
-        "--slurm", metavar="FILE", type=Path, default=default, help="use a cluster's tpu.yaml in place of the built-in families"
+        "--slurm",
+        metavar="FILE",
+        type=Path,
+        default=default,
+        help="use a cluster's tpu.yaml in place of the built-in families",
     )

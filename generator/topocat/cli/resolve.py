@@ -65,7 +65,9 @@ def _shape_table(catalog: Catalog, answer: Resolution) -> list[str]:
     name = catalog.name(answer.topologies[0])
     rows = []
     for t in map(catalog.topology, answer.topologies[:_MOST_ROWS]):
-        tools = [catalog.tools[tool].title for tool, shape in name.resolves.items() if shape == t.shape]
+        tools = [
+            catalog.tools[tool].title for tool, shape in name.resolves.items() if shape == t.shape
+        ]
         picked = ", ".join(["default", *tools] if t.is_default else tools)
         if isinstance(t, Topology):
             header = ["Shape", "Bisection", "Diameter", "Evidence", "Picked by"]
@@ -89,7 +91,9 @@ def _details(catalog: Catalog, t: AnyTopology) -> list[tuple[str, str]]:
     if isinstance(t, Topology):
         rows.append(("Wraparound", wording.wrap_text(t)))
         if t.bisection_links:
-            rows.append(("Network", f"bisection {t.bisection_links:,} links, diameter {t.diameter} hops"))
+            rows.append(
+                ("Network", f"bisection {t.bisection_links:,} links, diameter {t.diameter} hops")
+            )
         if t.twist_gain_percent:
             rows.append(("Twisted", f"about {t.twist_gain_percent}% more bisection, by Google"))
         rows.append(("Evidence", t.evidence))

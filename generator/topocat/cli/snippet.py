@@ -13,11 +13,15 @@ _OTHER_SPELLINGS = {"tpu-vm": "gcloud", "qr": "queued-resource", "node-pool": "g
 def run(arguments: Namespace, catalog: Catalog) -> int:
     tool = _OTHER_SPELLINGS.get(arguments.tool.lower(), arguments.tool.lower())
     if tool not in TOOLS:
-        raise InputError.at("--for", f"no tool is called {arguments.tool}; there are {', '.join(TOOLS)}")
+        raise InputError.at(
+            "--for", f"no tool is called {arguments.tool}; there are {', '.join(TOOLS)}"
+        )
     topology = catalog.topology(arguments.id)
     layouts = {layout.machine_type: layout for layout in topology.layouts if layout.machine_type}
     if arguments.machine_type and arguments.machine_type not in layouts:
-        raise NotFoundError(f"{topology.id} runs on {' or '.join(layouts) or 'no known machine type'}")
+        raise NotFoundError(
+            f"{topology.id} runs on {' or '.join(layouts) or 'no known machine type'}"
+        )
     # An id such as h100-mega-80gb-8 names its machine.
     named = catalog.resolve(arguments.id).machine_type
     request = snippet(catalog, topology, tool, layouts.get(arguments.machine_type or named or ""))

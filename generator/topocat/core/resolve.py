@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from topocat import limits
 from topocat.core.gpu import GpuFamily
 from topocat.core.query import PATTERNS, Query, normalize, parse_amount, parse_query
-from topocat.core.shapes import Shape, axes_of, parse_shape, tidy_shape
+from topocat.core.shapes import Shape, axes_of, parse_shape
 from topocat.core.spellings import AnyFamily, Spelling, spellings_of
 from topocat.core.suggest import near_shape, near_size
 from topocat.core.tpu import TpuFamily
@@ -67,21 +67,20 @@ class Resolver:
     def resolve(self, text: str) -> Resolution:
         if len(text) > limits.QUERY_CHARACTERS:
             return _fail("malformed", MESSAGES["too-long"].format(limit=limits.QUERY_CHARACTERS))
-        is_layout = self._is_cluster and "=" in text and text.rpartition("-")[0] not in self._families
+        is_layout = (
+            self._is_cluster and "=" in text and text.rpartition("-")[0] not in self._families
+        )
         return replace(self._layout(text) if is_layout else self._lenient(text), query=text)
 
     def _layout(self, text: str) -> Resolution:
         """Slurm's verdict on `--layout=TYPE=SHAPE`, which forgives nothing."""
         type_name, _, shape_text = text.removeprefix("--layout=").rpartition("=")
-        family = self._families.get(type_name)
-        if family is None:
-            meant = self._lenient(text)
-            refused = self._unknown("unknown-type")
-            return replace(refused, suggestions=meant.topologies[:3] or meant.suggestions)
-        if shape := parse_shape(shape_text):
+        family, shape = self._families.get(type_name), parse_shape(shape_text)
+        if family and shape:
             return _judge_shape(Spelling(family), shape, Query())
-        tidied = parse_shape(re.sub(r"\b0+(?=[1-9])|(?<=x)0+(?=[1-9])", "", tidy_shape(shape_text)))
-        return _refuse(family, "malformed", near_shape(family, tidied) if tidied else [])
+        meant = self._lenient(re.sub(r"(?<=[=x])0+(?=[1-9])", "", text))
+        refused = _refuse(family, "malformed") if family else self._unknown("unknown-type")
+        return replace(refused, suggestions=meant.topologies[:3] or meant.suggestions)
 
     def _lenient(self, text: str) -> Resolution:
         family_id, _, amount = text.rpartition("-")

@@ -46,6 +46,11 @@ class ToolView:
             self._picks[chips] = self._find_pick(chips)
         return self._picks[chips]
 
+    def own_shapes(self) -> list[Shape]:
+        """Every shape in the tool's own lists and rule."""
+        by_shape = filter(self.by_shape.accepts, self.by_shape.shapes())
+        return sorted({*by_shape, *map(axes_of, self._spec.named)})
+
     def vms(self, shape: Shape) -> int | None:
         """The VMs that the tool uses, for a shape with more than one layout."""
         return self._spec.vms.get(format_shape(shape))

@@ -8,8 +8,8 @@ from topocat.core import network
 from topocat.core.blocks import BlockRule
 from topocat.core.fabric import FABRIC_MESSAGES, Fabric
 from topocat.core.family import Family, total
-from topocat.core.records import Collision, Evidence, Name, Refusal, Topology
-from topocat.core.shapes import Shape, axes_of, cube_likeness, format_shape
+from topocat.core.records import Collision, Evidence, Layout, Name, Refusal, Topology
+from topocat.core.shapes import Shape, axes_of, cube_likeness, format_shape, is_tiled_by
 from topocat.core.specs import Machine, ToolSpec, TpuSpec
 from topocat.core.tools import ToolView
 
@@ -83,6 +83,14 @@ class TpuFamily(Family[Topology]):
             collisions=tuple(kind for kind, holds in kinds.items() if holds),
             url=f"names/{self.slug}-{count}/",
         )
+
+    def vm_shape(self, shape: Shape, layout: Layout) -> Shape | None:
+        """The chips of one VM, where a source says how they are arranged."""
+        if layout.vms == 1:
+            return shape
+        text = self.spec.fabric.node if self.spec.fabric else self.spec.vms.host_shape
+        host = axes_of(text) if text else ()
+        return host if prod(host) == layout.chips_per_vm and is_tiled_by(shape, host) else None
 
     def page_shape(self, shape: Shape) -> Shape:
         """The shape whose page shows this one: axis orders share the ascending one's."""

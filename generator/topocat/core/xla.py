@@ -30,7 +30,11 @@ class TargetConfig(NamedTuple):
     def of(cls, gpu: Gpu) -> "TargetConfig":
         major, minor = map(int, gpu.compute_capability.split("."))
         return cls(
-            gpu.device_name, (major, minor), gpu.core_count, gpu.shared_memory_bytes, gpu.memory_bytes
+            gpu.device_name,
+            (major, minor),
+            gpu.core_count,
+            gpu.shared_memory_bytes,
+            gpu.memory_bytes,
         )
 
 

@@ -57,7 +57,9 @@ def _pool() -> Any:
             if kind in _MESSAGES:
                 message.field.add(name=name, number=number, type_name=f".topocat.{kind}")
             else:
-                message.field.add(name=name, number=number, type=types.Value(f"TYPE_{kind.upper()}"))
+                message.field.add(
+                    name=name, number=number, type=types.Value(f"TYPE_{kind.upper()}")
+                )
     pool: Any = descriptor_pool.DescriptorPool()
     pool.Add(file)
     return pool
@@ -120,7 +122,9 @@ def from_proto(data: bytes) -> GpuDescription:
     return GpuDescription(
         platform_version=topology.platform_version or message.platform_version,
         shape=shape,
-        target=_target(topology.gpu_target_config) if topology.HasField("gpu_target_config") else None,
+        target=_target(topology.gpu_target_config)
+        if topology.HasField("gpu_target_config")
+        else None,
         platform_id=message.platform_id,
     )
 

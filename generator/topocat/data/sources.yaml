@@ -159,4 +159,4 @@ slurm:
   url: https://slurm.schedmd.com/tpu.yaml.html
 libtpu:
   title: libtpu 0.0.42.1
-  note: Run on a CPU by `make parity`.
+  note: Run on a CPU, through JAX.

@@ -34,7 +34,9 @@ def rule_faults(spec: FamilySpec) -> Faults:
     shapes: dict[Trail, str] = {}
     if fabric := spec.fabric:
         shapes["fabric", "node"] = fabric.node
-        faults = geometry_faults(axes_of(fabric.node), axes_of(fabric.segment), fabric.nodes_per_pod)
+        faults = geometry_faults(
+            axes_of(fabric.node), axes_of(fabric.segment), fabric.nodes_per_pod
+        )
         yield from ((("fabric", field), message) for field, message in faults.items())
         if prod(axes_of(fabric.segment)) > MAX_CHIPS:
             yield ("fabric", "segment"), f"has over {MAX_CHIPS:,} chips"

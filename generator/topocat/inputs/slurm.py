@@ -119,7 +119,9 @@ class SlurmConfig:
         else:
             self._first_lines[identity] = self._document.line(trail)
 
-    def _warn_of_unknown_keys(self, data: dict[str, Any], trail: Trail, known: tuple[str, ...]) -> None:
+    def _warn_of_unknown_keys(
+        self, data: dict[str, Any], trail: Trail, known: tuple[str, ...]
+    ) -> None:
         for key in data:
             if key not in known:
                 message = f"Slurm ignores this {unknown_key(key, known)}"

@@ -46,7 +46,10 @@ def _convert(document: Document, value: Any, kind: Any, trail: Trail) -> Any:
         return tuple(part for part in parts if part is not NODEFAULT)
     if get_origin(bare) is dict and isinstance(value, dict):
         found = [
-            [_convert(document, *side, (*trail, key)) for side in zip((key, item), get_args(bare), strict=True)]
+            [
+                _convert(document, *side, (*trail, key))
+                for side in zip((key, item), get_args(bare), strict=True)
+            ]
             for key, item in value.items()
         ]
         return {key: item for key, item in found if NODEFAULT not in (key, item)}
@@ -56,7 +59,9 @@ def _convert(document: Document, value: Any, kind: Any, trail: Trail) -> Any:
     return NODEFAULT
 
 
-def _convert_struct(document: Document, data: dict[str, Any], kind: type[Struct], trail: Trail) -> Any:
+def _convert_struct(
+    document: Document, data: dict[str, Any], kind: type[Struct], trail: Trail
+) -> Any:
     fields = {field.name: field for field in msgspec.structs.fields(kind)}
     sound = {}
     for key, value in data.items():

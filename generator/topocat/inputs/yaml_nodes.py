@@ -52,7 +52,9 @@ def _enforce_limits(text: str, path: object) -> None:
             deepest = max(deepest, deepest_before)
         elif isinstance(event, yaml.AliasEvent):
             is_endless = any(anchor == event.anchor for anchor, _, _ in opened)
-            size, height = (limits.YAML_NODES, 0) if is_endless else anchored.get(event.anchor, (1, 0))
+            size, height = (
+                (limits.YAML_NODES, 0) if is_endless else anchored.get(event.anchor, (1, 0))
+            )
             count, deepest = count + size, max(deepest, len(opened) + height)
         if deepest > limits.NESTING_DEPTH:
             message = f"nests deeper than the limit of {limits.NESTING_DEPTH} levels"
@@ -129,7 +131,9 @@ class Document:
             name = key.value if isinstance(key, ScalarNode) else "?"
             self._lines[*trail, name] = line_of(key)
             if name in first_lines:
-                self.report((*trail, name), f"duplicate key; the first is on line {first_lines[name]}")
+                self.report(
+                    (*trail, name), f"duplicate key; the first is on line {first_lines[name]}"
+                )
             elif id(key) in own_keys:
                 first_lines[name] = line_of(key)
             data[name] = self._plain(value, (*trail, name))

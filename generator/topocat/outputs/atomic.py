@@ -59,9 +59,13 @@ def _require_ours(path: Path, target: Path) -> None:
     if not target.is_dir():
         raise InputError.at(path, "is a file, not a folder")
     if any(target.iterdir()) and not (target / MARKER).is_file():
-        raise InputError.at(path, "holds files that topocat did not make; name a new or empty folder")
+        raise InputError.at(
+            path, "holds files that topocat did not make; name a new or empty folder"
+        )
     if (target / ".git").exists():
-        raise InputError.at(path, "holds a git repository, which would be lost; name another folder")
+        raise InputError.at(
+            path, "holds a git repository, which would be lost; name another folder"
+        )
 
 
 @contextmanager

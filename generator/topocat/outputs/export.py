@@ -7,7 +7,20 @@ from msgspec import Struct
 
 from topocat.core.catalog import Catalog
 from topocat.core.records import GpuTopology, Name, Topology
-from topocat.core.specs import Chip, CloudApi, Conflict, Documented, Domain, FabricSpec, Gpu, Jax, Network, Pci, Source, Vms
+from topocat.core.specs import (
+    Chip,
+    CloudApi,
+    Conflict,
+    Documented,
+    Domain,
+    FabricSpec,
+    Gpu,
+    Jax,
+    Network,
+    Pci,
+    Source,
+    Vms,
+)
 from topocat.core.spellings import AnyFamily, spellings_of
 
 SCHEMA_VERSION = "1.0.0"
@@ -74,7 +87,9 @@ def catalog_json(catalog: Catalog, only: AnyFamily | None = None) -> bytes:
     export = Export(
         schema_version=SCHEMA_VERSION,
         families=[_family_record(catalog, family) for family in (*tpus, *gpus)],
-        tools=[msgspec.convert(t, ToolRecord, from_attributes=True) for t in catalog.tools.values()],
+        tools=[
+            msgspec.convert(t, ToolRecord, from_attributes=True) for t in catalog.tools.values()
+        ],
         topologies=[topology for family in tpus for topology in family.topologies],
         names=[name for family in tpus for name in family.names],
         gpu_topologies=[topology for family in gpus for topology in family.topologies],
@@ -89,7 +104,9 @@ def schema_json() -> bytes:
         # Family files refuse unknown keys, but a reader of the export must allow new ones.
         definition.pop("additionalProperties", None)
     _drop_input_bounds(schema)
-    return pretty_json({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}).encode()
+    return pretty_json(
+        {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+    ).encode()
 
 
 def pretty_json(value: object) -> str:

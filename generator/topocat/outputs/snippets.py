@@ -56,9 +56,7 @@ class _Wish(NamedTuple):
 
 def _by_verdict(tool: str) -> Callable[[_Wish], dict[str, Any]]:
     def values(wish: _Wish) -> dict[str, Any]:
-        view = wish.tpu().tools.get(tool)
-        if view is None:
-            raise _CannotRequestError("this catalog is a Slurm cluster's")
+        view = wish.tpu().tools[tool]
         if refusal := wish.topology.refused_by.get(tool):
             raise _CannotRequestError(refusal.message)
         fabric = wish.tpu().fabric if view.tool.follows_fabric else None
@@ -75,7 +73,9 @@ def _xpk(wish: _Wish) -> dict[str, Any]:
         for name, machine in wish.family.device_types.get("xpk", {}).items():
             if machine.type == layout.machine_type:
                 if wish.family.spec.domain.hosts > 1 and wish.topology.axes[0] > 1:
-                    raise _CannotRequestError("it takes a node count, and cannot pin several domains")
+                    raise _CannotRequestError(
+                        "it takes a node count, and cannot pin several domains"
+                    )
                 return {"device_type": name, "layout": layout}
     raise _CannotRequestError("it has no device type for this machine")
 
@@ -136,6 +136,11 @@ class _Tool(NamedTuple):
     language: str
     values: Callable[[_Wish], dict[str, Any]]
     takes_gpus: bool = False
+    suits_clusters: bool = False
+
+    def applies_to(self, catalog: Catalog, family: AnyFamily) -> bool:
+        is_suited = self.suits_clusters or not catalog.is_cluster
+        return is_suited and (self.takes_gpus or family.kind == "tpu")
 
 
 TOOLS = {
@@ -145,21 +150,23 @@ TOOLS = {
     "gke": _Tool("GKE node pool", "sh", _gke, takes_gpus=True),
     "jobset": _Tool("JobSet", "yaml", _jobset),
     "terraform": _Tool("Terraform", "hcl", _terraform),
-    "slurm": _Tool("Slurm", "sh", _by_verdict("slurm")),
+    "slurm": _Tool("Slurm", "sh", _by_verdict("slurm"), suits_clusters=True),
     "ray": _Tool("Ray", "python", _by_verdict("ray")),
     "maxtext": _Tool("MaxText", "sh", _by_verdict("maxtext")),
-    "jax": _Tool("JAX", "python", _jax, takes_gpus=True),
+    "jax": _Tool("JAX", "python", _jax, takes_gpus=True, suits_clusters=True),
 }
 
 
-def snippet(catalog: Catalog, topology: AnyTopology, tool: str, layout: Layout | None = None) -> Snippet:
+def snippet(
+    catalog: Catalog, topology: AnyTopology, tool: str, layout: Layout | None = None
+) -> Snippet:
     """The request for a topology, in one of its layouts or else the tool's usual one."""
     if tool not in TOOLS:
         raise NotFoundError(f"{tool}: no such tool; there are {', '.join(TOOLS)}")
-    title, language, values_for, _ = TOOLS[tool]
+    title, language, values_for, _, suits_clusters = TOOLS[tool]
     family = catalog.family(topology.family)
     try:
-        if catalog.is_cluster and tool not in ("slurm", "jax"):
+        if catalog.is_cluster and not suits_clusters:
             raise _CannotRequestError("this catalog is a Slurm cluster's")
         values = values_for(_Wish(family, topology, layout))
     except _CannotRequestError as refusal:

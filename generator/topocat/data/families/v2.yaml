@@ -24,7 +24,8 @@ documented:
   shapes: [2x2, 4x4, 8x8, 8x16, 16x16]
 
 vms:
-  source: [v2]
+  source: [v2, libtpu]
+  host_shape: 2x2
   machines:
     - {type: null, chips: 4}
 

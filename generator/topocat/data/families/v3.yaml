@@ -25,7 +25,8 @@ documented:
   shapes: [2x2, 4x4, 4x8, 8x8, 8x16, 16x16, 16x32, 32x32]
 
 vms:
-  source: [gke_plan]
+  source: [gke_plan, libtpu]
+  host_shape: 2x2
   machines:
     - {type: ct3-hightpu-4t, chips: 4, gke_label: tpu-v3-device, shapes: [2x2]}
     - type: ct3p-hightpu-4t

@@ -1,0 +1,34 @@
+"""`topocat build`"""
+
+from argparse import Namespace
+
+from topocat import limits
+from topocat.cli.console import aligned, say, show_progress, tell
+from topocat.core.catalog import Catalog
+from topocat.outputs.atomic import replacing_folder
+from topocat.outputs.collisions import KINDS
+from topocat.site.project import build_site
+
+
+def run(arguments: Namespace, catalog: Catalog) -> int:
+    catalog.require_at_most(limits.SITE_TOPOLOGIES, "site")
+    with replacing_folder(arguments.out) as folder:
+        build_site(folder, arguments.families, arguments.slurm, show_progress)
+    rows = [
+        [
+            "Family",
+            "Topologies",
+            "Names",
+            *(f"{kind} collisions" if kind == KINDS[0] else kind for kind in KINDS),
+        ]
+    ]
+    for family in catalog.families:
+        collisions = (sum(kind in name.collisions for name in family.names) for kind in KINDS)
+        rows.append([family.id, *map(str, (len(family.shapes), len(family.names), *collisions))])
+    say(*aligned(rows), f"Built {arguments.out}")
+    if ambiguous := [name for name in catalog.names if "shape" in name.collisions]:
+        tell(
+            f"warning: TPU names that cover several shapes: {len(ambiguous):,}, such as "
+            f"{ambiguous[0].name}. `topocat collisions` lists them."
+        )
+    return 0

@@ -1,0 +1,1 @@
+"""Turns the catalog into pages. Only `plugin` and `project` know of MkDocs."""

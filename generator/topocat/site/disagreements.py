@@ -1,0 +1,76 @@
+"""Where tools differ from the catalog and from each other, worked out from their data."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from topocat.core.catalog import Catalog
+from topocat.core.records import Name, Topology
+from topocat.core.shapes import format_shape
+from topocat.core.specs import ToolSpec
+
+
+class OtherPick(NamedTuple):
+    """A name for which a tool gives a shape of the right size that is not the default."""
+
+    name: Name
+    picked: Topology
+    default: Topology
+
+
+class Refused(NamedTuple):
+    """Shapes that one tool gives for names, and another tool refuses."""
+
+    giver: ToolSpec
+    refuser: ToolSpec
+    topologies: list[Topology]
+    out_of: int
+
+
+class Disagreements:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._by_shape = {(t.family, t.shape): t for t in catalog.topologies}
+        self.accepted = Counter(
+            (t.family, tool) for t in catalog.topologies for tool in t.accepted_by
+        )
+        self.chip_counters = [tool for tool in catalog.tools.values() if tool.counts == "chips"]
+        self.layout_names = [name for name in catalog.names if "layout" in name.collisions]
+
+    def other_sizes(self, tool: ToolSpec) -> list[Name]:
+        return [
+            n for n in self._catalog.names if n.resolves.get(tool.id, n.default) not in n.shapes
+        ]
+
+    def other_picks(self, tool: ToolSpec) -> list[OtherPick]:
+        return [
+            OtherPick(
+                name, self._by_shape[name.family, shape], self._by_shape[name.family, name.default]
+            )
+            for name in self._catalog.names
+            if (shape := name.resolves.get(tool.id, name.default)) != name.default
+            and shape in name.shapes
+        ]
+
+    def refused_picks(self) -> list[Refused]:
+        """For each tool that names every size, what each tool that takes shapes refuses."""
+        found = []
+        for giver in (tool for tool in self._catalog.tools.values() if tool.names_every_size):
+            picks = [(n.family, n.resolves.get(giver.id, "")) for n in self._catalog.names]
+            given = [self._by_shape[pick] for pick in picks if pick in self._by_shape]
+            for refuser in self._catalog.tools.values():
+                takes = {
+                    f.id for f in self._catalog.tpu_families if f.tools[refuser.id].takes_shapes
+                }
+                asked = [t for t in given if t.family in takes]
+                if refused := [t for t in asked if refuser.id in t.refused_by]:
+                    found.append(Refused(giver, refuser, refused, len(asked)))
+        return found
+
+    def outside_catalog(self, tool: ToolSpec) -> list[str]:
+        """Shapes that the tool takes and no source of the catalog has."""
+        return [
+            f"{family.id}-{format_shape(shape)}"
+            for family in self._catalog.tpu_families
+            for shape in family.tools[tool.id].own_shapes()
+            if family.refusal(shape)
+        ]

@@ -1,0 +1,215 @@
+"""SVG drawings of slices and GPU partitions. The stylesheet colours them."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from topocat.core.shapes import Shape, format_shape
+
+_LEFT, _RIGHT, _TOP, _BOTTOM, _ROW_GAP = 30, 52, 22, 34, 9
+_DEPTH_X, _DEPTH_Y = 0.5, 0.38
+_LARGEST_UNIT, _FOLDED_UNIT, _FINEST_GRID = 52.0, 5.0, 4.5
+_MOST_PARTITIONS = 32
+
+
+class Canvas(NamedTuple):
+    """A drawing's width, and the pixels per chip. Drawings on one canvas share a scale."""
+
+    width: int
+    unit: float
+
+
+class _Box(NamedTuple):
+    """Sizes in chips as they are drawn: the longest axis runs across."""
+
+    depth: int
+    height: int
+    length: int
+
+
+def _arranged(values: Shape, like: Shape) -> _Box:
+    order = sorted(range(len(like)), key=like.__getitem__)
+    return _Box(*(0,) * (3 - len(like)), *(values[axis] for axis in order))
+
+
+def _rows(box: _Box, step: int, canvas: Canvas) -> tuple[int, int]:
+    """How many rows a slice folds into, and the chips along each: whole steps."""
+    room = (canvas.width - _LEFT - _RIGHT) / canvas.unit - box.depth * _DEPTH_X
+    steps = int(room // step)
+    if steps < 1:
+        return 0, 0
+    rows = ceil(box.length / (steps * step))
+    return rows, ceil(box.length / step / rows) * step
+
+
+def _row_height(box: _Box, unit: float) -> float:
+    return (box.height + box.depth * _DEPTH_Y) * unit + _ROW_GAP
+
+
+def canvas_for(shapes: Iterable[Shape], width: int, height: int) -> Canvas:
+    """The largest scale at which all shapes fit. Long ones fold before chips get too small."""
+    boxes = [_arranged(shape, shape) for shape in shapes]
+
+    def fits(box: _Box, canvas: Canvas) -> bool:
+        rows, _ = _rows(box, _fold_step(box), canvas)
+        may_fold = canvas.unit <= _FOLDED_UNIT
+        return (rows == 1 or (rows > 1 and may_fold)) and rows * _row_height(
+            box, canvas.unit
+        ) <= height
+
+    canvas = Canvas(width, _LARGEST_UNIT)
+    while not all(fits(box, canvas) for box in boxes):
+        canvas = Canvas(width, canvas.unit * 0.9)
+    return canvas
+
+
+def _fold_step(box: _Box) -> int:
+    return 4 if box.length % 4 == 0 else 1
+
+
+def _n(value: float) -> str:
+    return f"{value:.1f}".removesuffix(".0")
+
+
+def _faces(x: float, y: float, box: _Box, unit: float, style: str) -> str:
+    """Front, top and side of a box whose front face starts at (x, y)."""
+    w, h = _n(box.length * unit), _n(box.height * unit)
+    dx, dy = _n(box.depth * unit * _DEPTH_X), _n(box.depth * unit * _DEPTH_Y)
+    start = f"M{_n(x)} {_n(y)}"
+    front = f'<path class="{style}" d="{start}h{w}v{h}h-{w}z"/>'
+    if not box.depth:
+        return front
+    return (
+        f'{front}<path class="{style} top" d="{start}l{dx}-{dy}h{w}l-{dx} {dy}z"/>'
+        f'<path class="{style} side" d="{start}m{w} 0l{dx}-{dy}v{h}l-{dx} {dy}z"/>'
+    )
+
+
+def _grid(x: float, y: float, box: _Box, cell: _Box, unit: float, style: str) -> str:
+    if min(cell.length, cell.height) * unit < _FINEST_GRID:
+        return ""
+    w, h = _n(box.length * unit), _n(box.height * unit)
+    dx, dy = _n(box.depth * unit * _DEPTH_X), _n(box.depth * unit * _DEPTH_Y)
+    across = (x + n * unit for n in range(cell.length, box.length, cell.length))
+    down = (y + n * unit for n in range(cell.height, box.height, cell.height))
+    back = (n * unit for n in range(cell.depth, box.depth, cell.depth or 1))
+    lines = [
+        *(f"M{_n(at)} {_n(y + box.height * unit)}v-{h}l{dx}-{dy}" for at in across),
+        *(f"M{_n(x)} {_n(at)}h{w}l{dx}-{dy}" for at in down),
+        *(f"M{_n(x + at * _DEPTH_X)} {_n(y - at * _DEPTH_Y)}h{w}v{h}" for at in back),
+    ]
+    return f'<path class="{style}" d="{"".join(lines)}"/>' if lines else ""
+
+
+@lru_cache(maxsize=4096)
+def draw_slice(
+    shape: Shape,
+    vm: Shape | None,
+    cube: Shape | None,
+    wraps: tuple[bool, ...] | None,
+    canvas: Canvas,
+) -> Markup:
+    """Thin lines part chips; thick ones part cubes, or VMs where there are no cubes."""
+    box, unit = _arranged(shape, shape), canvas.unit
+    rows, per_row = _rows(box, _fold_step(box), canvas)
+    pitch, rise = _row_height(box, unit), box.depth * unit * _DEPTH_Y
+    spare = canvas.width - _LEFT - _RIGHT - (per_row + box.depth * _DEPTH_X) * unit
+    x, top = _LEFT + spare / 2, _TOP + rise
+    parts = []
+    for row in range(rows):
+        piece, y = box._replace(length=min(per_row, box.length - row * per_row)), top + row * pitch
+        parts.append(_faces(x, y, piece, unit, "body"))
+        if vm and row == 0:
+            parts.append(_shaded_vm(x, y, piece, _arranged(vm, shape), unit))
+        parts.append(_grid(x, y, piece, _Box(1, 1, 1), unit, "fine"))
+        if block := cube or vm:
+            parts.append(_grid(x, y, piece, _arranged(block, shape), unit, "bold"))
+        if row < rows - 1:
+            end = x + (piece.length + box.depth * _DEPTH_X) * unit
+            parts.append(
+                f'<path class="fold" d="M{_n(end + 4)} {_n(y + box.height * unit - 1)}h11"/>'
+            )
+    bottom = top + (rows - 1) * pitch + box.height * unit
+    wrapped = _arranged(tuple(map(int, wraps or (False,) * len(shape))), shape)
+    parts += _axis_marks(x, top, bottom, box, wrapped, (per_row, piece.length), unit)
+    label = f"{format_shape(shape)} slice" + (f", folded into {rows} rows" if rows > 1 else "")
+    return _svg(canvas.width, bottom + _BOTTOM, label, parts)
+
+
+def _shaded_vm(x: float, y: float, piece: _Box, vm: _Box, unit: float) -> str:
+    """At the corner where all three faces show."""
+    return _faces(x + (piece.length - vm.length) * unit, y, vm, unit, "vm")
+
+
+def _axis_marks(
+    x: float,
+    top: float,
+    bottom: float,
+    box: _Box,
+    wrapped: _Box,
+    lengths: tuple[int, int],
+    unit: float,
+) -> Iterator[str]:
+    """Each axis's length, and a dashed link between its ends where it wraps."""
+    first, last = (length * unit for length in lengths)
+    dx, dy, height = box.depth * unit * _DEPTH_X, box.depth * unit * _DEPTH_Y, box.height * unit
+    right = x + first + dx
+    loops = {
+        "length": f"M{_n(x + last - 2)} {_n(bottom)}q0 11-11 11H{_n(x)}q-10 0-10-10"
+        f"V{_n(top + height / 2 + 6)}q0-6 10-6",
+        "height": f"M{_n(right)} {_n(top - dy)}c22 0 22 {_n(height)} 0 {_n(height)}",
+        "depth": f"M{_n(x)} {_n(top)}c-9-12 {_n(dx - 9)} {_n(-dy - 12)} {_n(dx)} {_n(-dy)}",
+    }
+    labels = {
+        "length": (x + last / 2, bottom + (27 if wrapped.length else 18), "middle"),
+        "height": (right + (21 if wrapped.height else 7), top - dy + height / 2 + 4, "start"),
+        "depth": (
+            x + dx / 2 - (14 if wrapped.depth else 6),
+            top - dy / 2 - (10 if wrapped.depth else 4),
+            "end",
+        ),
+    }
+    for axis, (at_x, at_y, anchor) in labels.items():
+        if getattr(wrapped, axis):
+            yield f'<path class="wrap" d="{loops[axis]}"/>'
+        if length := getattr(box, axis):
+            yield f'<text x="{_n(at_x)}" y="{_n(at_y)}" text-anchor="{anchor}">{length}</text>'
+
+
+def draw_partitions(shape: Shape, width: int) -> Markup:
+    """A frame for each partition, holding a column of squares for each host."""
+    partitions, hosts, devices = shape
+    shown = min(partitions, _MOST_PARTITIONS)
+    # A lone host lies on its side, which wastes less room.
+    columns, rows = (hosts, devices) if hosts > 1 else (devices, 1)
+    cell = min(30 if partitions == 1 else 15 if partitions <= 4 else 10, (width - 18) / columns)
+    frame_width, frame_height = columns * cell + 10, rows * cell + 10
+    per_row = max(1, int(width // (frame_width + 6)))
+    left = (width - min(shown, per_row) * (frame_width + 6) + 6) / 2
+    # A dashed line as wide as a square draws a whole column of them.
+    dashes = f'stroke-width="{_n(cell * 0.8)}" stroke-dasharray="{cell * 0.8:.2f} {cell * 0.2:.2f}"'
+    squares = "".join(
+        f"M{_n(5 + (n + 0.5) * cell)} {_n(5 + cell * 0.1)}v{_n(rows * cell - cell * 0.2)}"
+        for n in range(columns)
+    )
+    partition = (
+        f'<rect class="body" width="{_n(frame_width)}" height="{_n(frame_height)}" rx="5"/>'
+        f'<path class="gpus" {dashes} d="{squares}"/>'
+    )
+    parts = [
+        f'<g transform="translate({_n(left + n % per_row * (frame_width + 6))} '
+        f'{_n(2 + n // per_row * (frame_height + 6))})">{partition}</g>'
+        for n in range(shown)
+    ]
+    label = f"{shown} of {partitions} partitions, each {hosts} hosts of {devices} GPUs"
+    return _svg(width, ceil(shown / per_row) * (frame_height + 6), label, parts)
+
+
+def _svg(width: int, height: float, label: str, parts: Iterable[str]) -> Markup:
+    return Markup(
+        f'<svg class="tc-drawing" viewBox="0 0 {width} {ceil(height)}" role="img" '
+        f'aria-label="{label}">{"".join(parts)}</svg>'
+    )

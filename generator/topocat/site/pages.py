@@ -1,0 +1,126 @@
+"""Yields every generated file of the site as (path, content)."""
+
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from markupsafe import escape
+
+from topocat import limits
+from topocat.cli.parser import build_parsers
+from topocat.core.catalog import Catalog
+from topocat.inputs.families import read_announced
+from topocat.outputs import export, wording
+from topocat.outputs.collisions import KINDS, explain_collisions
+from topocat.outputs.tables import topologies_csv
+from topocat.resources import resource
+from topocat.site import chart
+from topocat.site.disagreements import Disagreements
+from topocat.site.lookup_index import lookup_index
+from topocat.site.views import FamilyView
+
+HTML_BODY = '<div class="tc"'
+
+SiteFile = tuple[str, bytes]
+
+
+def site_files(catalog: Catalog) -> Iterator[SiteFile]:
+    catalog.require_at_most(limits.SITE_TOPOLOGIES, "site")
+    environment = _environment(catalog)
+    page = partial(_page, environment)
+    views = [FamilyView(catalog, family) for family in catalog.families]
+    yield page(
+        "",
+        "home",
+        "Catalog",
+        "Every valid TPU and GPU topology, and what each name means.",
+        views=views,
+        announced=read_announced(),
+    )
+    yield page("explore/", "explore", "Explore", "Filter, sort and compare TPU and GPU topologies.")
+    yield page(
+        "collisions/", "collisions", "Collisions", "Names with more than one meaning.", views=views
+    )
+    yield page(
+        "tools/",
+        "tools",
+        "Where tools disagree",
+        "How tools differ on names and shapes.",
+        found=Disagreements(catalog),
+    )
+    for view in views:
+        family = view.family
+        of_family = partial(page, view=view, family=family)
+        yield of_family(
+            family.url,
+            f"{family.kind}_family",
+            family.title,
+            f"Every valid {family.title} topology, with specifications and sources.",
+        )
+        for t in view.paged:
+            yield of_family(
+                t.url,
+                f"{family.kind}_topology",
+                t.id,
+                f"{t.id} ({t.name}): {wording.counts(t)}.",
+                t=t,
+                name=view.names[t.chips],
+            )
+        for name in family.names if family.kind == "tpu" else ():
+            summary = f"{name.name}: {wording.counts(view.default_of(name.chips))}."
+            yield of_family(name.url, "name", name.name, summary, name=name)
+        yield export.family_json_url(family), export.catalog_json(catalog, family)
+    yield "guide/commands.md", _command_reference(environment, build_parsers()[1])
+    yield "assets/lookup.json", lookup_index(catalog)
+    yield "api/v1/catalog.json", export.catalog_json(catalog)
+    yield "api/v1/schema.json", export.schema_json()
+    yield "api/v1/topologies.csv", topologies_csv(catalog.topologies)
+    yield "api/v1/gpu-topologies.csv", topologies_csv(catalog.gpu_topologies)
+
+
+def _page(
+    environment: Environment, url: str, template: str, title: str, summary: str, **values: object
+) -> SiteFile:
+    """Front matter, then one block of HTML, which Markdown leaves alone."""
+    body = environment.get_template(f"{template}.html").render(
+        root="../" * url.count("/"), **values
+    )
+    # The theme writes these two without escaping them.
+    title, summary = (json.dumps(escape(text), ensure_ascii=False) for text in (title, summary))
+    head = f"---\ntitle: {title}\ndescription: {summary}\nhide: [navigation, toc]\n---\n"
+    return f"{url}index.md", f"{head}{HTML_BODY} data-search-exclude>\n{body}\n</div>\n".encode()
+
+
+def _command_reference(environment: Environment, commands: Mapping[str, ArgumentParser]) -> bytes:
+    # argparse has no public list of a parser's options.
+    options = {name: parser._actions[1:] for name, parser in commands.items()}
+    return (
+        environment.get_template("commands.md").render(commands=commands, options=options).encode()
+    )
+
+
+def _environment(catalog: Catalog) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(resource("templates") / "pages"),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "counted": wording.counted,
+        "figure": wording.figure,
+        "counts": wording.counts,
+        "vm_counts": wording.vm_counts,
+        "layout": wording.layout_text,
+        "wrap_text": wording.wrap_text,
+        "share": wording.share,
+        "json": export.pretty_json,
+        "json_url": export.family_json_url,
+        "explained": partial(explain_collisions, catalog),
+    }
+    environment.globals |= {"catalog": catalog, "chart": chart, "collision_kinds": KINDS}
+    return environment

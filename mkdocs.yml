@@ -1,0 +1,67 @@
+site_name: topocat
+site_description: Every valid TPU and GPU topology, and what each name means.
+copyright: Facts carry their sources. Nothing here has run on a real TPU or against Google Cloud.
+docs_dir: site_src
+
+# No repo_url and no web font: with either, the theme calls another host.
+theme:
+  name: material
+  custom_dir: templates/theme
+  font: false
+  favicon: assets/logo.svg
+  logo: assets/logo.svg
+  features: [navigation.tabs, content.code.copy]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+plugins: [search, topocat]
+
+markdown_extensions:
+  - tables
+  - pymdownx.superfences
+  - toc: {permalink: true}
+
+extra_css: [assets/topocat.css]
+extra_javascript:
+  - {path: assets/main.js, type: module}
+
+nav:
+  - Catalog: index.md
+  - Explore: explore/index.md
+  - Collisions: collisions/index.md
+  - Where tools disagree: tools/index.md
+  - Manual:
+      - guide/index.md
+      - guide/counts.md
+      - guide/names.md
+      - guide/tools.md
+      - guide/gpus.md
+      - guide/slurm.md
+      - guide/check.md
+      - guide/tables.md
+      - guide/ci.md
+      - guide/json.md
+      - guide/python.md
+      - guide/commands.md
+      - guide/families.md
+      - guide/limits.md
+      - guide/verification.md
+      - guide/contributing.md
+
+not_in_nav: |
+  /tpu/
+  /gpu/
+  /names/
+
+validation:
+  omitted_files: warn
+  anchors: warn
