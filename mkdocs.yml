@@ -10,7 +10,7 @@ theme:
   font: false
   favicon: assets/logo.svg
   logo: assets/logo.svg
-  features: [navigation.tabs, content.code.copy]
+  features: [navigation.tabs, navigation.prune, content.code.copy]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default

@@ -6,7 +6,7 @@ from topocat.cli.console import say, tell
 from topocat.core.catalog import Catalog
 from topocat.errors import InputError, NotFoundError
 from topocat.outputs.collisions import explain_collisions
-from topocat.outputs.export import pretty_json
+from topocat.outputs.wording import pretty_json
 from topocat.outputs.wording import counted
 
 

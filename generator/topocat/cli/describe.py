@@ -10,7 +10,7 @@ from topocat.core.shapes import format_shape
 from topocat.core.xla import GpuDescription
 from topocat.errors import InputError
 from topocat.inputs.files import read_bytes
-from topocat.outputs.export import pretty_json
+from topocat.outputs.wording import pretty_json
 from topocat.outputs.wording import printable
 
 _FIELDS = (

@@ -3,8 +3,6 @@
 import sys
 from argparse import Namespace
 
-import msgspec
-
 from topocat.cli.console import aligned, say, tell
 from topocat.core.catalog import Catalog
 from topocat.core.records import AnyTopology, Name, Topology
@@ -19,7 +17,7 @@ def run(arguments: Namespace, catalog: Catalog) -> int:
     # Bytes that are not UTF-8 arrive as surrogates, which JSON cannot hold.
     answer = catalog.resolve(" ".join(arguments.query).encode(errors="replace").decode())
     if arguments.format == "json":
-        print(msgspec.json.format(msgspec.json.encode(answer).decode(), indent=2))
+        print(wording.pretty_json(answer), end="")
     elif not answer.valid:
         _print_refusal(catalog, answer)
     elif answer.default:

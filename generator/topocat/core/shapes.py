@@ -37,6 +37,11 @@ def is_ascending(shape: Shape) -> bool:
     return all(left <= right for left, right in pairwise(shape))
 
 
+def is_reordering(one: Shape, other: Shape) -> bool:
+    """Whether two shapes differ only in the order of their axes, or by axes of length 1."""
+    return sorted(axis for axis in one if axis > 1) == sorted(axis for axis in other if axis > 1)
+
+
 def is_tiled_by(shape: Shape, block: Shape) -> bool:
     return len(shape) == len(block) and not any(a % b for a, b in zip(shape, block, strict=True))
 

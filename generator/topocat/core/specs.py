@@ -56,7 +56,8 @@ class Machine(Spec, frozen=True):
 class Vms(Spec, frozen=True):
     source: Citations
     machines: tuple[Machine, ...]
-    host_shape: ShapeText | None = None
+    vm_shape: ShapeText | None = None
+    chips_per_host: Count | None = None
     workload_policy: bool = False
     other_gke_labels: tuple[Word, ...] = ()
     disputed_gke_labels: tuple[Word, ...] = ()

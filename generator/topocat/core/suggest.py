@@ -3,7 +3,7 @@
 from math import prod
 
 from topocat.core.gpu import GpuFamily
-from topocat.core.shapes import Shape, cube_likeness
+from topocat.core.shapes import Shape, cube_likeness, is_reordering
 from topocat.core.spellings import AnyFamily
 
 _MOST = 3
@@ -23,9 +23,5 @@ def near_shape(family: AnyFamily, shape: Shape) -> list[Shape]:
         return near_size(family, chips)
     if isinstance(family, GpuFamily):
         return list(same_size[:_MOST])
-    reordered = [other for other in same_size if _long_axes(other) == _long_axes(shape)]
+    reordered = [other for other in same_size if is_reordering(other, shape)]
     return reordered[:1] or sorted(same_size, key=cube_likeness)[:_MOST]
-
-
-def _long_axes(shape: Shape) -> list[int]:
-    return sorted(axis for axis in shape if axis > 1)

@@ -88,7 +88,7 @@ class TpuFamily(Family[Topology]):
         """The chips of one VM, where a source says how they are arranged."""
         if layout.vms == 1:
             return shape
-        text = self.spec.fabric.node if self.spec.fabric else self.spec.vms.host_shape
+        text = self.spec.fabric.node if self.spec.fabric else self.spec.vms.vm_shape
         host = axes_of(text) if text else ()
         return host if prod(host) == layout.chips_per_vm and is_tiled_by(shape, host) else None
 

@@ -22,6 +22,7 @@ from topocat.core.specs import (
     Vms,
 )
 from topocat.core.spellings import AnyFamily, spellings_of
+from topocat.outputs.wording import pretty_json
 
 SCHEMA_VERSION = "1.0.0"
 _SECTIONS = ("chip", "network", "fabric", "documented", "api", "jax", "pci", "gpu", "domain")
@@ -107,10 +108,6 @@ def schema_json() -> bytes:
     return pretty_json(
         {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
     ).encode()
-
-
-def pretty_json(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value).decode(), indent=2) + "\n"
 
 
 def _drop_input_bounds(schema: Any) -> None:

@@ -1,6 +1,8 @@
-"""Phrases that the terminal and the site share."""
+"""Phrases and formats that the terminal and the site share."""
 
-from fractions import Fraction
+from math import gcd
+
+import msgspec
 
 from topocat.core.records import AnyTopology, Layout, Topology
 
@@ -45,10 +47,14 @@ def share(part: int | None, whole: int | None) -> str:
     """One bisection as a share of another: `1/2`, or a percentage where that reads better."""
     if not part or not whole:
         return "unknown"
-    ratio = Fraction(part, whole)
-    return str(ratio) if ratio.numerator <= 3 else f"{float(ratio):.0%}"
+    top, bottom = (number // gcd(part, whole) for number in (part, whole))
+    return f"{top}/{bottom}" if top <= 3 and top < bottom else f"{part / whole:.0%}"
 
 
 def printable(text: str) -> str:
     """Text from a user's file, unable to move a terminal's cursor or start a new line."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def pretty_json(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value).decode(), indent=2) + "\n"

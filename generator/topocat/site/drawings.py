@@ -70,6 +70,7 @@ def _fold_step(box: _Box) -> int:
     return 4 if box.length % 4 == 0 else 1
 
 
+@lru_cache(maxsize=8192)
 def _n(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
 
@@ -104,7 +105,7 @@ def _grid(x: float, y: float, box: _Box, cell: _Box, unit: float, style: str) ->
     return f'<path class="{style}" d="{"".join(lines)}"/>' if lines else ""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def draw_slice(
     shape: Shape,
     vm: Shape | None,
@@ -179,6 +180,7 @@ def _axis_marks(
             yield f'<text x="{_n(at_x)}" y="{_n(at_y)}" text-anchor="{anchor}">{length}</text>'
 
 
+@lru_cache(maxsize=1024)
 def draw_partitions(shape: Shape, width: int) -> Markup:
     """A frame for each partition, holding a column of squares for each host."""
     partitions, hosts, devices = shape
@@ -191,19 +193,18 @@ def draw_partitions(shape: Shape, width: int) -> Markup:
     left = (width - min(shown, per_row) * (frame_width + 6) + 6) / 2
     # A dashed line as wide as a square draws a whole column of them.
     dashes = f'stroke-width="{_n(cell * 0.8)}" stroke-dasharray="{cell * 0.8:.2f} {cell * 0.2:.2f}"'
-    squares = "".join(
-        f"M{_n(5 + (n + 0.5) * cell)} {_n(5 + cell * 0.1)}v{_n(rows * cell - cell * 0.2)}"
-        for n in range(columns)
+    column = _n(rows * cell - cell * 0.2)
+    squares = f"M{_n(5 + cell / 2)} {_n(5 + cell * 0.1)}" + f"m{cell:.2f}-{column}".join(
+        [f"v{column}"] * columns
     )
-    partition = (
-        f'<rect class="body" width="{_n(frame_width)}" height="{_n(frame_height)}" rx="5"/>'
-        f'<path class="gpus" {dashes} d="{squares}"/>'
-    )
+    name = f"partition-{format_shape(shape)}-{width}"
     parts = [
-        f'<g transform="translate({_n(left + n % per_row * (frame_width + 6))} '
-        f'{_n(2 + n // per_row * (frame_height + 6))})">{partition}</g>'
-        for n in range(shown)
+        f'<defs><g id="{name}"><rect class="partition" width="{_n(frame_width)}" '
+        f'height="{_n(frame_height)}" rx="5"/><path class="gpus" {dashes} d="{squares}"/></g></defs>'
     ]
+    for n in range(shown):
+        x, y = left + n % per_row * (frame_width + 6), 2 + n // per_row * (frame_height + 6)
+        parts.append(f'<use href="#{name}" x="{_n(x)}" y="{_n(y)}"/>')
     label = f"{shown} of {partitions} partitions, each {hosts} hosts of {devices} GPUs"
     return _svg(width, ceil(shown / per_row) * (frame_height + 6), label, parts)
 

@@ -1,12 +1,13 @@
 """Yields every generated file of the site as (path, content)."""
 
+import html
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping
 from functools import partial
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from topocat import limits
 from topocat.cli.parser import build_parsers
@@ -118,7 +119,9 @@ def _environment(catalog: Catalog) -> Environment:
         "layout": wording.layout_text,
         "wrap_text": wording.wrap_text,
         "share": wording.share,
-        "json": export.pretty_json,
+        # Quotes are safe between tags, and escaping them would add megabytes.
+        "code": lambda text: Markup(html.escape(text.rstrip(), quote=False)),
+        "json": wording.pretty_json,
         "json_url": export.family_json_url,
         "explained": partial(explain_collisions, catalog),
     }

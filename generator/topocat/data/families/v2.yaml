@@ -25,7 +25,7 @@ documented:
 
 vms:
   source: [v2, libtpu]
-  host_shape: 2x2
+  vm_shape: 2x2
   machines:
     - {type: null, chips: 4}
 

@@ -25,8 +25,9 @@ documented:
   shapes: [2x2, 4x4, 4x8, 8x8, 8x16, 16x16, 16x32, 32x32]
 
 vms:
-  source: [gke_plan, libtpu]
-  host_shape: 2x2
+  source: [v3, gke_plan, libtpu]
+  vm_shape: 2x2
+  chips_per_host: 8
   machines:
     - {type: ct3-hightpu-4t, chips: 4, gke_label: tpu-v3-device, shapes: [2x2]}
     - type: ct3p-hightpu-4t

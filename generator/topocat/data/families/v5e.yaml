@@ -34,6 +34,7 @@ vms:
     - {type: ct5lp-hightpu-1t, chips: 1, gke_label: tpu-v5-lite-podslice, shapes: [1x1]}
     - {type: ct5lp-hightpu-4t, chips: 4, gke_label: tpu-v5-lite-podslice, note: Only GKE's pages have 2x4 on two VMs.}
     - {type: ct5lp-hightpu-8t, chips: 8, gke_label: tpu-v5-lite-podslice, shapes: [2x4]}
+  chips_per_host: 8
   other_gke_labels: [tpu-v5-lite-device]
 
 api:

@@ -36,6 +36,7 @@ vms:
     - {type: ct6e-standard-1t, chips: 1, gke_label: tpu-v6e-slice, shapes: [1x1]}
     - {type: ct6e-standard-4t, chips: 4, gke_label: tpu-v6e-slice, note: The Cloud TPU API does not offer 2x4 on two VMs.}
     - {type: ct6e-standard-8t, chips: 8, gke_label: tpu-v6e-slice, shapes: [2x4]}
+  chips_per_host: 8
 
 api: {source: [runtimes, gcloud_flags, api_client], prefix: v6e, enum: V6E, runtime_version: v2-alpha-tpuv6e, alpha_for_shapes: true}
 jax: {source: [jax_info, libtpu], prefix: v6e, device_kinds: [TPU v6 lite, TPU v6e]}

@@ -1,0 +1,1 @@
+"""`topocat check`: readers turn files into located requests, and rules judge them."""

@@ -1,0 +1,82 @@
+"""What readers hand to rules, and what rules give back."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from topocat.check.text import Text
+
+Tool = Literal["gcloud", "terraform", "gke", "xpk", "slurm", "maxtext", "jax", "skypilot", "prose"]
+Quantity = Literal["chips", "cores", "devices", "vms", "chips_per_vm"]
+Severity = Literal["error", "warning"]
+
+
+class Claim(NamedTuple):
+    """A number that a file states. `field` is the file's own word for it.
+
+    `leeway` is what else the field may hold: `zero` for a pool that starts empty, `one` for a
+    job on one host of a slice, or any `multiple`. With `leader` it counts one pod without TPUs.
+    """
+
+    quantity: Quantity
+    field: str
+    text: Text
+    leeway: Literal["", "zero", "one", "leader", "multiple"] = ""
+
+
+class Request(Struct, frozen=True):
+    """One slice as a file asks for it, or speaks of it. Any part may be a placeholder.
+
+    `name` is a family with a count or shape (`v5p-512`), and `family` is a family alone.
+    """
+
+    tool: Tool
+    name: Text | None = None
+    family: Text | None = None
+    label: Text | None = None
+    machine: Text | None = None
+    shape: Text | None = None
+    claims: tuple[Claim, ...] = ()
+    slices: int = 1
+    launches: bool = False
+
+    def parts(self) -> list[Text]:
+        named = (self.name, self.family, self.label, self.machine, self.shape)
+        return [*filter(None, named), *(claim.text for claim in self.claims)]
+
+
+class ClusterFile(NamedTuple):
+    """The text of a Slurm tpu.yaml."""
+
+    text: Text
+
+
+class Skip(NamedTuple):
+    """Something that could not be judged, and so neither passed nor failed."""
+
+    offset: int
+    reason: str
+
+
+class Problem(NamedTuple):
+    offset: int
+    rule: str
+    message: str
+
+
+class Finding(Struct, frozen=True, order=True):
+    path: str
+    line: int
+    column: int
+    rule: str
+    severity: Severity
+    message: str
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}:{self.column}"
+        return f"{place}: {self.severity}: {self.message} [{self.rule}]"
+
+
+Reading = Iterator[Request | ClusterFile | Skip]
+Verdicts = Iterator[Problem | Skip]

@@ -1,0 +1,1 @@
+"""One reader for each format. A reader locates requests, and never judges or runs them."""

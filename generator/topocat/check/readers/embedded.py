@@ -1,0 +1,70 @@
+"""Code inside a document: fenced blocks and notebook cells."""
+
+import re
+from collections import defaultdict
+
+from topocat.check.model import Reading
+from topocat.check.readers.python import read_python
+from topocat.check.readers.shell import read_shell
+from topocat.check.readers.shell_words import Variables
+from topocat.check.readers.terraform import read_terraform
+from topocat.check.readers.triggers import COMMANDS, MANIFESTS, PYTHON, TERRAFORM
+from topocat.check.readers.yaml_files import read_yaml
+from topocat.check.text import Text
+
+_SHELLS = ("sh", "bash", "shell", "zsh", "sbatch", "slurm", "")
+_SESSIONS = ("console", "shell-session", "shellsession", "terminal")
+_PYTHONS = ("python", "python3", "py", "ipython", "ipython3")
+_ESCAPED_LINE = re.compile(r"(?m)^[ \t]*[!%]((?:.*\\\n)*.*\n?)")
+
+
+class Blocks:
+    """Reads one document's blocks in order, carrying shell variables from each to the next."""
+
+    def __init__(self) -> None:
+        self._variables: Variables = {}
+        self._values_seen: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+
+    def read(self, language: str, text: Text) -> Reading:
+        if language in _SESSIONS or (language in _SHELLS and re.search(r"(?m)^\$ ", text.value)):
+            commands = list(re.finditer(r"(?m)^\$ ((?:.*\\\n)*.*\n?)", text.value))
+            yield from self._shell(
+                Text.joined(text.group(c, 1) for c in commands) if commands else text
+            )
+        elif language in _SHELLS:
+            yield from self._shell(text)
+        elif language in _PYTHONS:
+            yield from self._python(text)
+        elif language in ("yaml", "yml"):
+            yield from read_yaml(text)
+        elif language in ("hcl", "tf", "terraform") and TERRAFORM.search(text.value):
+            yield from read_terraform(text)
+
+    def _python(self, text: Text) -> Reading:
+        if magic := re.match(r"\s*%%(?:bash|sh|shell)\b.*", text.value):
+            yield from self._shell(text.cut(magic.end()))
+            return
+        escaped = [text.group(line, 1) for line in _ESCAPED_LINE.finditer(text.value)]
+        # Each `!` line has a shell of its own, and `$X` there may be a Python variable.
+        for line in escaped:
+            if COMMANDS.search(line.value):
+                yield from read_shell(line)
+        code = _ESCAPED_LINE.sub(lambda line: re.sub(r"[^\n]", " ", line[0]), text.value)
+        if PYTHON.search(code):
+            yield from read_python(text.rewritten(code))
+
+    def _shell(self, text: Text) -> Reading:
+        if (
+            "=" not in text.value
+            and not COMMANDS.search(text.value)
+            and not MANIFESTS.search(text.value)
+        ):
+            return
+        before = dict(self._variables)
+        yield from read_shell(text, self._variables)
+        # Blocks that set a variable differently are alternatives, and either may have been run.
+        for name, words in self._variables.items():
+            if words is not None and words is not before.get(name):
+                self._values_seen[name].add(tuple(word.value for word in words))
+                if len(self._values_seen[name]) > 1:
+                    self._variables[name] = None

@@ -1,0 +1,88 @@
+"""Markdown: prose, tables, and fenced blocks in their own languages."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from topocat.check.model import Reading
+from topocat.check.readers.embedded import Blocks
+from topocat.check.readers.prose import is_denial, read_prose, read_table
+from topocat.check.readers.triggers import COMMANDS, NAMES
+from topocat.check.text import Text
+
+_NOT_PROSE = re.compile(r"\]\([^()\s]*|<[^<>\s][^<>]{0,500}>|https?://\S+|~~[^~]+~~")
+_CODE_SPAN = re.compile(r"`((?:gcloud|xpk|sbatch|srun|salloc) [^`]+)`")
+_DIRECTIVES = ("code-block", "code", "code-cell", "sourcecode")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # Blocks are all that is needed, and inline parsing would lose columns. Without indented
+    # code, the indented content of admonitions and tabs is read too.
+    return MarkdownIt("commonmark").enable("table").disable(["inline", "code"])
+
+
+def read_markdown(text: Text, blocks: Blocks | None = None) -> Reading:
+    blocks = blocks or Blocks()
+    tokens = iter(_parser().parse(text.value))
+    lead = ""
+    for token in tokens:
+        if token.type == "table_open":
+            yield from read_table(list(_table_rows(text, tokens)))
+        elif token.type == "fence" and token.map:
+            words = re.findall(r"[\w+-]+", token.info.lower())
+            language = next((word for word in words if word not in _DIRECTIVES), "")
+            # "This fails:" introduces a block that is wrong on purpose.
+            if not (
+                is_denial(lead)
+                and re.search(
+                    r"(?i)wrong|fail|invalid|incorrect|mistake|don't|do not (?:use|write|run|do)|[❌✗]",
+                    lead,
+                )
+            ):
+                yield from blocks.read(language, _content(text, token, token.map[0] + 1))
+        elif token.type == "inline" and token.map:
+            lead = re.split(r"(?<=[.!?])\s", token.content)[-1]
+            if NAMES.search(token.content) or COMMANDS.search(token.content):
+                yield from _paragraph(_content(text, token, token.map[0]), blocks)
+        if token.type in ("fence", "table_open"):
+            lead = ""
+
+
+def _paragraph(text: Text, blocks: Blocks) -> Reading:
+    commands = [] if is_denial(text.value) else list(_CODE_SPAN.finditer(text.value))
+    for command in commands:
+        yield from blocks.read("sh", text.group(command, 1))
+    yield from read_prose(_blanked(_blanked(text, _CODE_SPAN), _NOT_PROSE))
+
+
+def _blanked(text: Text, pattern: re.Pattern[str]) -> Text:
+    return text.rewritten(pattern.sub(lambda match: " " * len(match[0]), text.value))
+
+
+def _content(text: Text, token: Token, first_line: int) -> Text:
+    """The parser strips indentation and quote marks, so each line is found again in its source."""
+    lines = []
+    for n, content in enumerate(token.content.split("\n")):
+        source = text.line(first_line + n)
+        lines.append(Text.at(f"{content}\n", source.origin(max(0, source.value.rfind(content)))))
+    return Text.joined(lines)
+
+
+def _table_rows(text: Text, tokens: Iterator[Token]) -> Iterator[list[Text]]:
+    row: list[Text] = []
+    line, cursor = text.cut(0, 0), 0
+    for token in tokens:
+        if token.type == "table_close":
+            return
+        if token.type == "tr_open" and token.map:
+            row, line, cursor = [], text.line(token.map[0]), 0
+        elif token.type == "inline":
+            cursor = max(cursor, line.value.find(token.content, cursor))
+            row.append(_blanked(Text.at(token.content, line.origin(cursor)), _NOT_PROSE))
+            cursor += len(token.content)
+        elif token.type == "tr_close":
+            yield row

@@ -1,0 +1,46 @@
+"""Jupyter notebooks. Outputs are passed over."""
+
+import json
+import re
+from typing import Any
+
+from topocat.check.model import Reading, Skip
+from topocat.check.readers.embedded import Blocks
+from topocat.check.readers.markdown import read_markdown
+from topocat.check.text import Text
+
+_STRING = re.compile(r'("(?:[^"\\]+|\\.)*+")(\s*:)?')
+
+
+def read_notebook(text: Text) -> Reading:
+    # JSON parsers keep no positions, so each string value is swapped for its offset first.
+    try:
+        notebook = json.loads(_STRING.sub(lambda m: m[0] if m[2] else f'"{m.start()}"', text.value))
+        cells = [
+            (_string(text, cell["cell_type"]).value, _source(text, cell["source"]))
+            for cell in notebook["cells"]
+        ]
+    except (ValueError, KeyError, TypeError):
+        yield Skip(0, "not a notebook")
+        return
+    blocks = Blocks()
+    for kind, source in cells:
+        if kind == "markdown":
+            yield from read_markdown(source, blocks)
+        elif kind == "code":
+            yield from blocks.read("python", source)
+
+
+def _source(text: Text, lines: Any) -> Text:
+    source = Text.joined(
+        _string(text, line) for line in (lines if isinstance(lines, list) else [lines])
+    )
+    return source.without("\r").without("\0")
+
+
+def _string(text: Text, offset: str) -> Text:
+    if not (literal := _STRING.match(text.value, int(offset))):
+        raise ValueError(offset)
+    pieces = re.finditer(r"[^\\]+|(?:\\u[0-9a-fA-F]{4})+|\\.", literal[1][1:-1])
+    decoded = ((json.loads(f'"{piece[0]}"'), piece.start()) for piece in pieces)
+    return Text.joined(Text.at(value, literal.start() + 1 + start) for value, start in decoded)

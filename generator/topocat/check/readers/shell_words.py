@@ -1,0 +1,86 @@
+"""Expands shell words as far as the file itself allows. Nothing is run."""
+
+import re
+
+from tree_sitter import Node
+
+from topocat import limits
+from topocat.check.readers.syntax import source_of
+from topocat.check.text import Text
+
+# A variable's words; None once its value cannot be known.
+Variables = dict[str, list[Text] | None]
+
+_MOST_WORDS = 2_000
+_EXPANSIONS = ("simple_expansion", "expansion")
+
+
+class Expander:
+    def __init__(self, text: Text, variables: Variables) -> None:
+        self._text = text
+        self.variables = variables
+
+    def words(self, nodes: list[Node]) -> list[Text]:
+        words: list[Text] = []
+        for node in nodes:
+            inner = (
+                node.named_children[0]
+                if node.type == "string" and node.named_child_count == 1
+                else node
+            )
+            if inner.type in _EXPANSIONS and re.search(r"\[[@*]\]\}$", self._source(inner).value):
+                words += self._lookup(inner)
+            elif node.type in _EXPANSIONS:
+                words += (part for part in self.word(node).split(r"\s+") if part.value)
+            elif node.type != "comment":
+                words.append(self.word(node))
+            if len(words) > _MOST_WORDS:
+                return [words[0].unknown()]
+        return words
+
+    def word(self, node: Node) -> Text:
+        source = self._source(node)
+        if node.type in ("word", "number", "string_content", "variable_name", "heredoc_content"):
+            return source if node.named_child_count == 0 else source.unknown()
+        if node.type == "raw_string":
+            return source.cut(1, len(source.value) - 1)
+        if node.type in _EXPANSIONS:
+            return self._lookup(node)[0]
+        if node.type == "string":
+            inside = self._interpolated(node, node.start_byte + 1, node.end_byte - 1)
+            return inside.without(r'\\\n|\\(?=["$\\])')
+        if node.type in ("concatenation", "command_name", "heredoc_body", "variable_assignment"):
+            return self._interpolated(node, node.start_byte, node.end_byte)
+        return source.unknown()
+
+    def _interpolated(self, node: Node, start: int, end: int) -> Text:
+        parts, length = [], 0
+        for child in node.named_children:
+            parts += [self._text.cut(start, child.start_byte), self.word(child)]
+            start, length = child.end_byte, length + len(parts[-1].value)
+            if length > limits.SHELL_WORD_CHARACTERS:
+                return self._source(node).unknown()
+        return Text.joined([*parts, self._text.cut(start, end)])
+
+    def _lookup(self, node: Node) -> list[Text]:
+        source = self._source(node)
+        unknown = [source.unknown()]
+        found = re.fullmatch(r"\$\{?(\w+)(\[[@*]\])?(?:(:?[-=?])(.*))?\}?", source.value, re.DOTALL)
+        if not found or found[1].isdecimal() and not found[3]:
+            return unknown
+        name, operator = found[1], found[3] or ""
+        has_default = operator.endswith(("-", "="))
+        value = self.variables.get(name)
+        is_empty = (
+            value is not None and operator.startswith(":") and not any(w.value for w in value)
+        )
+        if has_default and (name not in self.variables or is_empty):
+            value = [Text.joined(map(self.word, node.named_children[1:]))]
+            if operator.endswith("="):
+                self.variables[name] = value
+        if value is None:
+            return unknown
+        return value if found[2] else value[:1] or unknown
+
+    def _source(self, node: Node) -> Text:
+        return source_of(node, self._text)

@@ -1,0 +1,50 @@
+"""Reads values out of YAML nodes, keeping their places in the file."""
+
+from collections.abc import Iterator
+
+from yaml import MappingNode, Node, ScalarNode
+
+from topocat.check.text import Text
+from topocat.inputs.yaml_nodes import entries, is_null, items
+
+
+def descend(node: Node | None, *keys: str) -> Node | None:
+    for key in keys:
+        node = entries(node).get(key)
+    return None if is_null(node) else node
+
+
+class Tree:
+    def __init__(self, source: Text) -> None:
+        self._source = source
+
+    def text(self, node: Node) -> Text:
+        """A scalar's value. Anything else, such as `{{ x }}`, is unknown."""
+        start, end = (
+            self._source.index(m.line, m.column) for m in (node.start_mark, node.end_mark)
+        )
+        written = self._source.cut(start, end)
+        if not isinstance(node, ScalarNode):
+            return written.unknown()
+        # Quotes, anchors and indentation lie between the value's lines.
+        lines, cursor = [], 0
+        for line in node.value.splitlines(keepends=True):
+            cursor = max(cursor, written.value.find(line.rstrip("\n"), cursor))
+            lines.append(Text.at(line, written.origin(cursor)))
+            cursor += len(line) - 1
+        return Text.joined(lines) if lines else written.cut(0, 0)
+
+    def at(self, node: Node | None, *keys: str) -> Text | None:
+        found = descend(node, *keys)
+        return None if found is None else self.text(found)
+
+    def mappings(self, root: Node) -> Iterator[Node]:
+        """Each mapping once, however many aliases it has."""
+        stack, seen = [root], set()
+        while stack:
+            node = stack.pop()
+            if id(node) not in seen:
+                seen.add(id(node))
+                stack += [*entries(node).values(), *items(node)]
+                if isinstance(node, MappingNode):
+                    yield node

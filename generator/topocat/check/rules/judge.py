@@ -1,0 +1,54 @@
+"""Applies the rules to whatever a reader found."""
+
+import re
+from pathlib import Path
+
+from topocat.check.model import ClusterFile, Problem, Request, Skip, Verdicts
+from topocat.check.rules.counts import judge_figures, judge_layout
+from topocat.check.rules.subject import Identifier, Naming, StopError
+from topocat.check.rules.tools import judge_acceptance, judge_ambiguity, judge_spelling
+from topocat.core.catalog import Catalog
+from topocat.inputs.slurm import SlurmConfig
+from topocat.inputs.yaml_nodes import Document
+
+_RULES_IN_ORDER = (judge_spelling, judge_acceptance, judge_layout, judge_figures, judge_ambiguity)
+
+
+class Judge:
+    def __init__(self, catalog: Catalog, naming: Naming) -> None:
+        self._identifier = Identifier(catalog, naming)
+
+    def judge(self, found: Request | ClusterFile | Skip) -> Verdicts:
+        if isinstance(found, Skip):
+            yield found
+        elif isinstance(found, ClusterFile):
+            yield from _judge_cluster(found)
+        else:
+            yield from self._judge_request(found)
+
+    def _judge_request(self, request: Request) -> Verdicts:
+        try:
+            subject = self._identifier.identify(request)
+        except StopError as stop:
+            yield from filter(None, [stop.verdict])
+            return
+        for rule in _RULES_IN_ORDER:
+            verdicts = list(rule(request, subject))
+            yield from verdicts
+            # What follows an error would only repeat it.
+            if any(isinstance(verdict, Problem) for verdict in verdicts):
+                return
+
+
+def _judge_cluster(file: ClusterFile) -> Verdicts:
+    text = file.text
+    if re.search(r"(?m)^[^#\n]*(?:\{\{|\$[{(\w]|<\w+>|\.\.\.)", text.value):
+        yield Skip(text.offset, "a template of tpu.yaml")
+        return
+    document = Document(Path("tpu.yaml"), text.value)
+    config = SlurmConfig(document)
+    for rule, faults in (("slurm-config", document.faults), ("slurm-ignored", config.warnings)):
+        for fault in faults:
+            line = text.line((fault.line or 1) - 1)
+            indent = len(line.value) - len(line.value.lstrip(" -"))
+            yield Problem(line.origin(indent), rule, f"{fault.field}: {fault.message}")

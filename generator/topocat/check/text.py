@@ -1,0 +1,83 @@
+"""Text that remembers where in its file each character came from."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+# Stands for a part that cannot be known, such as an unset variable. A shell reads it as one too.
+UNKNOWN = "${__unknown}"
+
+
+class Text:
+    """`spans` pairs an offset in `value` with its offset in the file, for each unbroken run."""
+
+    def __init__(self, value: str, spans: Iterable[tuple[int, int]] = ((0, 0),)) -> None:
+        self.value = value
+        self._spans = tuple(spans)
+
+    @classmethod
+    def at(cls, value: str, offset: int) -> "Text":
+        return cls(value, [(0, offset)])
+
+    @classmethod
+    def joined(cls, parts: Iterable["Text"]) -> "Text":
+        values, spans, length = [], list[tuple[int, int]](), 0
+        for part in parts:
+            spans += ((length + start, origin) for start, origin in part._spans)
+            values.append(part.value)
+            length += len(part.value)
+        return cls("".join(values), spans or [(0, 0)])
+
+    @property
+    def offset(self) -> int:
+        return self.origin(0)
+
+    def origin(self, index: int) -> int:
+        start, origin = self._spans[self._span_at(index)]
+        return origin + index - start
+
+    def cut(self, start: int, end: int | None = None) -> "Text":
+        end = len(self.value) if end is None else end
+        later = self._spans[self._span_at(start) + 1 : self._span_at(end) + 1]
+        spans = [(0, self.origin(start)), *((at - start, origin) for at, origin in later)]
+        return Text(self.value[start:end], spans)
+
+    def group(self, match: re.Match[str], group: int | str = 0) -> "Text":
+        return self.cut(*match.span(group))
+
+    def rewritten(self, value: str) -> "Text":
+        """Other characters in the same places."""
+        return Text(value, self._spans)
+
+    def unknown(self) -> "Text":
+        return Text.at(UNKNOWN, self.offset)
+
+    def without(self, pattern: str) -> "Text":
+        return Text.joined(self.split(pattern))
+
+    def split(self, pattern: str) -> Iterator["Text"]:
+        start = 0
+        for match in re.finditer(pattern, self.value):
+            yield self.cut(start, match.start())
+            start = match.end()
+        yield self.cut(start)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.value))]
+
+    def index(self, line: int, column: int = 0) -> int:
+        """The offset in `value` of a line and column, both counted from 0."""
+        return self.line_starts[line] + column if line < len(self.line_starts) else len(self.value)
+
+    def line(self, number: int) -> "Text":
+        return self.cut(self.index(number), self.index(number + 1))
+
+    def position(self, index: int) -> tuple[int, int]:
+        """The line and column of an offset in `value`, both counted from 1."""
+        line = bisect_right(self.line_starts, index)
+        return line, index - self.line_starts[line - 1] + 1
+
+    def _span_at(self, index: int) -> int:
+        return max(0, bisect_right(self._spans, index, key=lambda span: span[0]) - 1)

@@ -1,0 +1,25 @@
+"""`topocat audit`"""
+
+from argparse import Namespace
+
+from topocat.cli.console import say
+from topocat.compare.audit import audit
+from topocat.core.catalog import Catalog
+from topocat.inputs.name_tables import read_name_table
+from topocat.outputs.wording import counted, pretty_json
+
+
+def run(arguments: Namespace, catalog: Catalog) -> int:
+    table = read_name_table(arguments.table)
+    result = audit(catalog, table, str(arguments.table), counts_chips=arguments.naming == "chips")
+    errors = sum(finding.severity == "error" for finding in result.findings)
+    warnings = len(result.findings) - errors
+    if arguments.format == "json":
+        print(pretty_json(result), end="")
+    else:
+        say(*map(str, result.findings))
+        say(
+            f"{counted(errors, 'error')} and {counted(warnings, 'warning')} in {counted(len(table.entries), 'name')}; "
+            f"{result.skipped:,} skipped; {len(result.missing):,} missing from its families"
+        )
+    return 1 if errors or (warnings and arguments.strict) else 0

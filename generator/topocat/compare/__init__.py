@@ -1,0 +1,1 @@
+"""Holds name tables against each other, and against the catalog."""

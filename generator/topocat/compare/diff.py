@@ -1,0 +1,100 @@
+"""What changed between two name tables."""
+
+import re
+from math import prod
+
+from msgspec import Struct
+
+from topocat.core.catalog import Catalog
+from topocat.core.shapes import parse_shape
+from topocat.inputs.name_tables import Entry, NameTable
+
+
+class Retargeted(Struct, frozen=True):
+    name: str
+    old: str
+    new: str
+    old_bisection_links: int | None
+    new_bisection_links: int | None
+
+
+class Changes(Struct, frozen=True):
+    """`removed` and `added` hold names and, where both tables list all shapes, topology ids."""
+
+    retargeted: list[Retargeted]
+    removed: list[str]
+    added: list[str]
+    new_collisions: list[str]
+
+    @property
+    def is_breaking(self) -> bool:
+        return bool(self.retargeted or self.removed)
+
+
+def compare(catalog: Catalog, old: NameTable, new: NameTable) -> Changes:
+    before, after = old.entries, new.entries
+    if (old.topologies is None) != (new.topologies is None):
+        # A tool's table and a catalog may spell one name in two ways.
+        before, after = (
+            {_catalog_name(catalog, n): e for n, e in side.items()} for side in (before, after)
+        )
+    removed, added = before.keys() - after.keys(), after.keys() - before.keys()
+    if old.topologies is not None and new.topologies is not None:
+        removed |= old.topologies - new.topologies
+        added |= new.topologies - old.topologies
+    moved = [
+        name for name in before.keys() & after.keys() if before[name].shape != after[name].shape
+    ]
+    old_shapes, new_shapes = _distinct_shapes(before), _distinct_shapes(after)
+    is_comparable = (old.topologies is None) == (new.topologies is None)
+    collided = [
+        n for n in after if is_comparable and len(new_shapes[n]) > 1 >= len(old_shapes.get(n, ()))
+    ]
+    return Changes(
+        retargeted=[
+            Retargeted(
+                name,
+                before[name].shape,
+                after[name].shape,
+                *(_bisection(catalog, name, side[name].shape) for side in (before, after)),
+            )
+            for name in sorted(moved, key=_natural)
+        ],
+        removed=sorted(removed, key=_natural),
+        added=sorted(added, key=_natural),
+        new_collisions=sorted(collided, key=_natural),
+    )
+
+
+def _distinct_shapes(entries: dict[str, Entry]) -> dict[str, set[tuple[int, ...]]]:
+    """A plain table shows a name's other shapes only through keys such as `v5p-4x4x16`."""
+
+    def size_of(entry: Entry) -> tuple[str, int]:
+        return entry.name.rpartition("-")[0], prod(parse_shape(entry.shape) or ())
+
+    by_shape: dict[tuple[str, int], list[str]] = {}
+    for entry in entries.values():
+        if entry.name.endswith(f"-{entry.shape}"):
+            by_shape.setdefault(size_of(entry), []).append(entry.shape)
+    found = {}
+    for name, entry in entries.items():
+        others = [] if name.endswith(f"-{entry.shape}") else by_shape.get(size_of(entry), [])
+        shapes = map(parse_shape, entry.shapes or (entry.shape, *others))
+        found[name] = {tuple(sorted(shape)) for shape in shapes if shape}
+    return found
+
+
+def _catalog_name(catalog: Catalog, name: str) -> str:
+    return catalog.resolve(name).name or name
+
+
+def _bisection(catalog: Catalog, name: str, shape: str) -> int | None:
+    families = catalog.resolve(name).families
+    if len(families) != 1 or catalog.validate(families[0], shape):
+        return None
+    return getattr(catalog.topology(f"{families[0]}-{shape}"), "bisection_links", None)
+
+
+def _natural(name: str) -> list[str]:
+    """Sorts `v4-512` before `v4-1024`."""
+    return [part.zfill(12) if part.isdecimal() else part for part in re.split("([0-9]+)", name)]
