@@ -1,8 +1,9 @@
-"""Finds templates and written pages, which a wheel holds inside the package."""
+"""Finds the data, templates and written pages, all of which a wheel holds inside the package."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
+DATA = _PACKAGE / "data"
 
 
 def resource(name: str) -> Path:

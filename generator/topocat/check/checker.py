@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from topocat import limits
-from topocat.check.model import Finding, Problem, Request, Skip
-from topocat.check.readers.formats import format_by_content, format_by_name
+from topocat.check.model import Finding, Problem
+from topocat.check.readers.formats import format_by_content, format_by_name, may_be_readable
 from topocat.check.rules import RULES
 from topocat.check.rules.judge import Judge
 from topocat.check.settings import Settings
@@ -50,7 +50,7 @@ class Checker:
         name = (stdin_name or "<stdin>") if is_stdin else str(path)
         settings = self._settings_for(Path(name))
         if not is_stdin and path.is_dir():
-            for file in files_under(path, settings):
+            for file in files_under(path, settings, may_be_readable):
                 self._check_found_file(file, settings)
         elif not settings.excludes(str(Path(name).absolute())):
             try:
@@ -67,10 +67,7 @@ class Checker:
 
     def _check_found_file(self, file: Path, settings: Settings) -> None:
         try:
-            if format_by_name(file.name) or not file.suffix:
-                self._check_text(
-                    str(file), read_text(file, errors="replace"), settings, is_named=False
-                )
+            self._check_text(str(file), read_text(file, errors="replace"), settings, is_named=False)
         except InputError as error:
             self._skipped.add(error.faults[0]._replace(path=str(file)))
 
@@ -89,25 +86,17 @@ class Checker:
         if not found:
             return
         judge, suppressions = Judge(self._catalog, settings.naming), Suppressions(content)
-        for item in found:
-            verdicts = list(judge.judge(item))
-            self._requests += isinstance(item, Request) and not any(
-                isinstance(v, Skip) for v in verdicts
-            )
-            for verdict in verdicts:
-                line, column = text.position(verdict.offset)
-                if not isinstance(verdict, Problem):
-                    self._skipped.add(Fault(name, line, verdict.reason))
-                elif verdict.rule not in settings.disabled and not suppressions.covers(
-                    line, verdict.rule
-                ):
-                    self._findings.add(
-                        Finding(
-                            name,
-                            line,
-                            column,
-                            verdict.rule,
-                            RULES[verdict.rule].severity,
-                            verdict.message,
-                        )
-                    )
+        for verdict in (verdict for item in found for verdict in judge.judge(item)):
+            line, column = text.position(verdict.offset)
+            if not isinstance(verdict, Problem):
+                self._skipped.add(Fault(name, line, verdict.reason))
+            elif suppressions.is_called_wrong(line):
+                self._skipped.add(Fault(name, line, "a comment calls it wrong"))
+            elif verdict.rule not in settings.disabled and not suppressions.covers(
+                line, verdict.rule
+            ):
+                severity = RULES[verdict.rule].severity
+                self._findings.add(
+                    Finding(name, line, column, verdict.rule, severity, verdict.message)
+                )
+        self._requests += judge.checked

@@ -9,6 +9,7 @@ from topocat.check.text import Text
 
 Tool = Literal["gcloud", "terraform", "gke", "xpk", "slurm", "maxtext", "jax", "skypilot", "prose"]
 Quantity = Literal["chips", "cores", "devices", "vms", "chips_per_vm"]
+Leeway = Literal["", "none", "zero", "one", "leader", "multiple"]
 Severity = Literal["error", "warning"]
 
 
@@ -17,12 +18,13 @@ class Claim(NamedTuple):
 
     `leeway` is what else the field may hold: `zero` for a pool that starts empty, `one` for a
     job on one host of a slice, or any `multiple`. With `leader` it counts one pod without TPUs.
+    Only a count with `none` must be 1 for a one-VM slice; the others may count many such slices.
     """
 
     quantity: Quantity
     field: str
     text: Text
-    leeway: Literal["", "zero", "one", "leader", "multiple"] = ""
+    leeway: Leeway = ""
 
 
 class Request(Struct, frozen=True):

@@ -33,7 +33,8 @@ def _github(report: Report) -> str:
         return printable(encoded)
 
     return "".join(
-        f"::{f.severity} file={escaped(f.path, ':,')},line={f.line},col={f.column},title={f.rule}::{escaped(f.message)}\n"
+        f"::{f.severity} file={escaped(f.path, ':,')},line={f.line},col={f.column},"
+        f"title={f.rule}::{escaped(f.message)}\n"
         for f in report.findings
     )
 

@@ -51,13 +51,15 @@ class Settings:
 
 def ignore_rules(lines: list[str]) -> GitIgnoreSpec:
     """Like git, passes over a pattern that is not valid."""
-    valid = []
-    for line in lines:
+
+    def is_valid(line: str) -> bool:
         try:
-            valid += GitIgnoreSpec.from_lines([line]).patterns
+            GitIgnoreSpec.from_lines([line])
         except ValueError:
-            continue
-    return GitIgnoreSpec(valid)
+            return False
+        return True
+
+    return GitIgnoreSpec.from_lines(filter(is_valid, lines))
 
 
 def _read_table(file: Path) -> _Table:

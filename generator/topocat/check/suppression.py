@@ -5,14 +5,18 @@ import re
 _COMMENT = re.compile(
     r"topocat: ?ignore(-next-line|-file|-start|-end)?(?:\[([\w, -]*)\])?(?![\w-]*\w)"
 )
+_CALLED_WRONG = re.compile(
+    r"(?i)\s*(?<!#)# ?(?:❌|✗|"
+    r"(?:wrong|bad|incorrect|invalid|this fails|don't do this) ?(?:[:,.!(-]|$))"
+)
 
 
 class Suppressions:
     def __init__(self, text: str) -> None:
         self._spans: list[tuple[range, list[str]]] = []
-        lines = text.split("\n") if "topocat:" in text else []
+        self._lines = lines = text.split("\n")
         started: tuple[int, list[str]] | None = None
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(lines if "topocat:" in text else (), 1):
             if not (comment := _COMMENT.search(line)):
                 continue
             scope, rules = comment[1], (comment[2] or "").replace(",", " ").split()
@@ -26,6 +30,13 @@ class Suppressions:
             elif scope != "-end":
                 is_alone = not re.search(r"\w", line[: comment.start()])
                 self._spans.append((_statement(lines, number + (bool(scope) or is_alone)), rules))
+
+    def is_called_wrong(self, line: int) -> bool:
+        """Whether a comment on or just above the line marks it as an example of a mistake."""
+        statement = _statement(self._lines, line)
+        above = self._lines[max(0, statement.start - 2) : statement.start - 1]
+        own = self._lines[statement.start - 1 : statement.stop - 1]
+        return any(map(_CALLED_WRONG.match, above)) or any(map(_CALLED_WRONG.search, own))
 
     def covers(self, line: int, rule: str) -> bool:
         return any(line in lines and (not rules or rule in rules) for lines, rules in self._spans)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from math import inf
 
 # Stands for a part that cannot be known, such as an unset variable. A shell reads it as one too.
 UNKNOWN = "${__unknown}"
@@ -24,6 +25,10 @@ class Text:
     def joined(cls, parts: Iterable["Text"]) -> "Text":
         values, spans, length = [], list[tuple[int, int]](), 0
         for part in parts:
+            if spans and not part.value:
+                continue
+            if not length:
+                spans.clear()
             spans += ((length + start, origin) for start, origin in part._spans)
             values.append(part.value)
             length += len(part.value)
@@ -39,6 +44,8 @@ class Text:
 
     def cut(self, start: int, end: int | None = None) -> "Text":
         end = len(self.value) if end is None else end
+        if len(self._spans) == 1:
+            return Text(self.value[start:end], [(0, self._spans[0][1] + start)])
         later = self._spans[self._span_at(start) + 1 : self._span_at(end) + 1]
         spans = [(0, self.origin(start)), *((at - start, origin) for at, origin in later)]
         return Text(self.value[start:end], spans)
@@ -54,7 +61,7 @@ class Text:
         return Text.at(UNKNOWN, self.offset)
 
     def without(self, pattern: str) -> "Text":
-        return Text.joined(self.split(pattern))
+        return Text.joined(self.split(pattern)) if re.search(pattern, self.value) else self
 
     def split(self, pattern: str) -> Iterator["Text"]:
         start = 0
@@ -80,4 +87,4 @@ class Text:
         return line, index - self.line_starts[line - 1] + 1
 
     def _span_at(self, index: int) -> int:
-        return max(0, bisect_right(self._spans, index, key=lambda span: span[0]) - 1)
+        return max(0, bisect_right(self._spans, (index, inf)) - 1)

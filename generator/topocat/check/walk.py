@@ -1,7 +1,7 @@
 """Lists a folder's files, as git would see them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -13,7 +13,7 @@ from topocat.inputs.files import read_text
 _Ignores = list[tuple[str, GitIgnoreSpec]]
 
 
-def files_under(root: Path, settings: Settings) -> Iterator[Path]:
+def files_under(root: Path, settings: Settings, is_wanted: Callable[[str], bool]) -> Iterator[Path]:
     """Links to folders are not followed, so a loop of them ends. Unreadable folders are yielded."""
     absolute = root.resolve()
     repository = next((f for f in (absolute, *absolute.parents) if (f / ".git").exists()), absolute)
@@ -37,6 +37,7 @@ def files_under(root: Path, settings: Settings) -> Iterator[Path]:
             path, is_folder = f"{folder_absolute}/{child.name}", child.is_dir(follow_symlinks=False)
             if (
                 child.name == ".git"
+                or not (is_folder or is_wanted(child.name))
                 or _is_ignored(path + "/" * is_folder, ignores)
                 or settings.excludes(path, is_folder=is_folder)
             ):

@@ -19,7 +19,8 @@ def run(arguments: Namespace, catalog: Catalog) -> int:
     else:
         say(*map(str, result.findings))
         say(
-            f"{counted(errors, 'error')} and {counted(warnings, 'warning')} in {counted(len(table.entries), 'name')}; "
+            f"{counted(errors, 'error')} and {counted(warnings, 'warning')} in "
+            f"{counted(len(table.entries), 'name')}; "
             f"{result.skipped:,} skipped; {len(result.missing):,} missing from its families"
         )
     return 1 if errors or (warnings and arguments.strict) else 0

@@ -22,7 +22,8 @@ def run(arguments: Namespace, catalog: Catalog) -> int:
     errors = sum(finding.severity == "error" for finding in report.findings)
     warnings = len(report.findings) - errors
     tell(
-        f"{counted(errors, 'error')} and {counted(warnings, 'warning')} in {counted(report.files, 'file')}; "
+        f"{counted(errors, 'error')} and {counted(warnings, 'warning')} in "
+        f"{counted(report.files, 'file')}; "
         f"{report.requests:,} checked, {len(report.skipped):,} skipped"
         + (" (--verbose lists them)" if report.skipped and not arguments.verbose else "")
     )

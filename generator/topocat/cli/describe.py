@@ -10,8 +10,7 @@ from topocat.core.shapes import format_shape
 from topocat.core.xla import GpuDescription
 from topocat.errors import InputError
 from topocat.inputs.files import read_bytes
-from topocat.outputs.wording import pretty_json
-from topocat.outputs.wording import printable
+from topocat.outputs.wording import pretty_json, printable
 
 _FIELDS = (
     *("platform_id", "platform_name", "platform_version", "device_count", "process_count"),

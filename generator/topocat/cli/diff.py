@@ -6,7 +6,7 @@ from argparse import Namespace
 from topocat.cli.console import aligned, say
 from topocat.compare.diff import Changes, Retargeted, compare
 from topocat.core.catalog import Catalog
-from topocat.errors import InputError
+from topocat.errors import Fault, InputError
 from topocat.inputs.name_tables import read_name_table
 from topocat.outputs.wording import pretty_json, share
 
@@ -14,7 +14,7 @@ _MOST_IN_A_COMMENT = 200
 
 
 def run(arguments: Namespace, catalog: Catalog) -> int:
-    tables, faults = [], []
+    tables, faults = [], list[Fault]()
     for path in (arguments.old, arguments.new):
         try:
             tables.append(read_name_table(path))
@@ -41,8 +41,10 @@ def _lists(changes: Changes) -> dict[str, list[str]]:
 
 def _verdict(changes: Changes) -> str:
     return (
-        f"{'Breaking' if changes.is_breaking else 'No breaking change'}: {len(changes.retargeted)} retargeted, "
-        f"{len(changes.removed)} removed, {len(changes.added)} added, {len(changes.new_collisions)} newly colliding"
+        f"{'Breaking' if changes.is_breaking else 'No breaking change'}: "
+        f"{len(changes.retargeted)} retargeted, "
+        f"{len(changes.removed)} removed, {len(changes.added)} added, "
+        f"{len(changes.new_collisions)} newly colliding"
     )
 
 

@@ -1,5 +1,6 @@
 """Runs a command, and turns its failure into a message and an exit status."""
 
+import gc
 import io
 import os
 import signal
@@ -48,4 +49,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def console_script() -> int:
     # A cancelled CI job then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    return main()
+    # The catalog is many small objects that live to the end, which collections would only visit.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status

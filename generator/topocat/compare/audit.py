@@ -50,7 +50,8 @@ def _faults(
     catalog: Catalog, entry: Entry, answer: Resolution
 ) -> Iterator[tuple[str, Severity, str]]:
     if answer.default is None:
-        nearest = " or ".join(catalog.topology(near).name for near in answer.suggestions)
+        near = map(catalog.topology, answer.suggestions)
+        nearest = " or ".join(f"{t.name} ({counted(t.chips, 'chip')})" for t in near)
         reason = answer.message or "a name has a family and a size"
         yield "invented-name", "error", reason + (f"; the nearest is {nearest}" if nearest else "")
         return
@@ -77,5 +78,8 @@ def _faults(
             getattr(t, "bisection_links", None) for t in (family.topology(shape), default)
         )
         if links and best and links < best:
-            message = f"{entry.shape} has {share(links, best)} of the bisection of {default.shape} ({links} links against {best})"
+            message = (
+                f"{entry.shape} has {share(links, best)} of the bisection of {default.shape} "
+                f"({links} links against {best})"
+            )
             yield "narrow-pick", "warning", message

@@ -116,7 +116,7 @@ class Family(ABC, Generic[Record]):
 
     @cached_property
     def gke_labels(self) -> list[str]:
-        labels = [machine.gke_label for machine in self.machines if machine.gke_label]
+        labels: list[str] = [machine.gke_label for machine in self.machines if machine.gke_label]
         return list(dict.fromkeys([*labels, *self.spec.vms.other_gke_labels]))
 
     @cached_property

@@ -6,6 +6,7 @@ JavaScript share.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 REWRITES = [
@@ -51,6 +52,7 @@ class Query(NamedTuple):
     unread: str = ""
 
 
+@lru_cache(maxsize=1024)
 def normalize(text: str) -> str:
     text = text.lower()
     for pattern, replacement in REWRITES:

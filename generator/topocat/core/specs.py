@@ -157,6 +157,7 @@ class TpuSpec(BaseFamilySpec, frozen=True, kw_only=True):
     defaults: dict[str, ShapeText] = {}
     vms: Vms = Vms((), ())
     api: CloudApi | None = None
+    disputed_api_prefixes: tuple[Word, ...] = ()
     jax: Jax = Jax(())
     pci: Pci | None = None
 

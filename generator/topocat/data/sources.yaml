@@ -160,3 +160,6 @@ slurm:
 libtpu:
   title: libtpu 0.0.42.1
   note: Run on a CPU, through JAX.
+tpu_recipes:
+  title: Google's TPU recipes
+  url: https://github.com/AI-Hypercomputer/tpu-recipes/tree/c8cfe2f

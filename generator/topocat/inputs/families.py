@@ -12,10 +12,9 @@ from topocat.errors import Fault, InputError
 from topocat.inputs import consistency
 from topocat.inputs.typed import convert
 from topocat.inputs.yaml_nodes import Document
+from topocat.resources import DATA
 
 T = TypeVar("T")
-
-DATA = Path(__file__).parent.parent / "data"
 
 
 def read_sources() -> dict[str, Source]:

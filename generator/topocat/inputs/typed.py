@@ -30,7 +30,7 @@ def unknown_key(key: str, known: Iterable[str]) -> str:
 def shown(value: object) -> str:
     if isinstance(value, str):
         return repr(value[:60])
-    return {dict: "a mapping", list: "a list"}.get(type(value), "nothing")
+    return "nothing" if value is None else "a list" if isinstance(value, list) else "a mapping"
 
 
 def _convert(document: Document, value: Any, kind: Any, trail: Trail) -> Any:

@@ -10,6 +10,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from topocat import limits
 from topocat.errors import Fault, InputError
 from topocat.inputs.files import read_text
+from topocat.resources import DATA
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
@@ -21,16 +22,17 @@ class YamlSyntaxError(InputError):
     """Text that is not YAML, as opposed to YAML past a limit."""
 
 
-def compose(text: str, path: object) -> list[Node]:
-    """The documents in a text, without empty ones."""
+def compose(text: str, path: object, *, is_ours: bool = False) -> list[Node]:
+    """The documents in a text, without empty ones. Our own data is within the limits."""
     try:
-        _enforce_limits(text, path)
+        if not is_ours:
+            _enforce_limits(text, path)
         return [node for node in yaml.compose_all(text, _LOADER) if not is_null(node)]
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line + 1 if mark else None
         problem = getattr(error, "problem", None) or getattr(error, "reason", "")
-        if mark and text.split("\n")[mark.line :][:1] != [] and "\t" in text.split("\n")[mark.line]:
+        if mark and "\t" in "".join(text.split("\n")[mark.line : mark.line + 1]):
             problem += "; YAML is indented with spaces, not tabs"
         raise YamlSyntaxError(Fault(str(path), line, f"is not valid YAML: {problem}")) from None
 
@@ -62,7 +64,7 @@ def _enforce_limits(text: str, path: object) -> None:
             message = f"has over {limits.YAML_NODES:,} values with aliases expanded, the limit"
         else:
             continue
-        raise InputError.at(path, message, event.start_mark.line + 1)
+        raise InputError.at(path, message, event.start_mark.line + 1 if event.start_mark else None)
 
 
 def is_null(node: Node | None) -> bool:
@@ -102,7 +104,9 @@ class Document:
         self.path = str(path)
         self.faults: list[Fault] = []
         self._lines: dict[Trail, int] = {}
-        documents = compose(read_text(path) if text is None else text, path)
+        documents = compose(
+            read_text(path) if text is None else text, path, is_ours=DATA in path.parents
+        )
         if len(documents) > 1:
             message = "holds more than one YAML document"
             raise InputError.at(path, message, line_of(documents[1]))

@@ -49,7 +49,10 @@ def _tools(catalog: Catalog, name: Name) -> str:
     return "; ".join(
         f"{catalog.tools[tool].title} counts chips and gives {shape}"
         if catalog.tools[tool].counts == "chips" and shape not in name.shapes
-        else f"{catalog.tools[tool].title} gives {shape}{_bisection_clause(catalog, name, shape, ', which')}"
+        else (
+            f"{catalog.tools[tool].title} gives "
+            f"{shape}{_bisection_clause(catalog, name, shape, ', which')}"
+        )
         for tool, shape in name.resolves.items()
         if shape != name.default
     )

@@ -87,7 +87,7 @@ def catalog_json(catalog: Catalog, only: AnyFamily | None = None) -> bytes:
     gpus = [family for family in catalog.gpu_families if only in (None, family)]
     export = Export(
         schema_version=SCHEMA_VERSION,
-        families=[_family_record(catalog, family) for family in (*tpus, *gpus)],
+        families=[_family_record(catalog, f) for f in catalog.families if only in (None, f)],
         tools=[
             msgspec.convert(t, ToolRecord, from_attributes=True) for t in catalog.tools.values()
         ],

@@ -1,4 +1,4 @@
-"""Requests ready to paste. Each tool has a template, and a function that says what it can ask for."""
+"""Requests ready to paste. Each tool has a template, and a function that gives its values."""
 
 import json
 import shlex

@@ -27,7 +27,10 @@ def counts(topology: AnyTopology) -> str:
     vms += " VM" if vms == "1" else " VMs"
     if isinstance(topology, Topology):
         cores = counted(topology.tensorcores, "TensorCore")
-        return f"{counted(topology.chips, 'chip')}, {cores}, {counted(topology.devices, 'JAX device')}, {vms}"
+        return (
+            f"{counted(topology.chips, 'chip')}, {cores}, "
+            f"{counted(topology.devices, 'JAX device')}, {vms}"
+        )
     return f"{counted(topology.devices, 'GPU')}, {vms}, {counted(topology.partitions, 'partition')}"
 
 
@@ -48,7 +51,9 @@ def share(part: int | None, whole: int | None) -> str:
     if not part or not whole:
         return "unknown"
     top, bottom = (number // gcd(part, whole) for number in (part, whole))
-    return f"{top}/{bottom}" if top <= 3 and top < bottom else f"{part / whole:.0%}"
+    return (
+        f"{top}/{bottom}" if (top == 1 or bottom <= 8) and top < bottom else f"{part / whole:.0%}"
+    )
 
 
 def printable(text: str) -> str:

@@ -200,7 +200,8 @@ def draw_partitions(shape: Shape, width: int) -> Markup:
     name = f"partition-{format_shape(shape)}-{width}"
     parts = [
         f'<defs><g id="{name}"><rect class="partition" width="{_n(frame_width)}" '
-        f'height="{_n(frame_height)}" rx="5"/><path class="gpus" {dashes} d="{squares}"/></g></defs>'
+        f'height="{_n(frame_height)}" rx="5"/>'
+        f'<path class="gpus" {dashes} d="{squares}"/></g></defs>'
     ]
     for n in range(shown):
         x, y = left + n % per_row * (frame_width + 6), 2 + n // per_row * (frame_height + 6)

@@ -1,4 +1,4 @@
-"""Feeds the generated files to MkDocs, so that `mkdocs build` and `mkdocs serve` give the full site."""
+"""Feeds the generated files to MkDocs, so that its own commands give the full site."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -18,10 +18,9 @@ from mkdocs.structure.toc import get_toc
 from mkdocs.utils.templates import TemplateContext
 
 from topocat.errors import InputError
-from topocat.inputs.families import DATA
 from topocat.inputs.load import load
 from topocat.outputs.atomic import mark
-from topocat.resources import resource
+from topocat.resources import DATA, resource
 from topocat.site.frames import SharedFrames
 from topocat.site.pages import HTML_BODY, site_files
 

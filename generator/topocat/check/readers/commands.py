@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
-from topocat.check.model import Claim, Request
+from topocat.check.model import Claim, Leeway, Request
 from topocat.check.text import UNKNOWN, Text
 
 
@@ -35,16 +34,19 @@ class Arguments:
     def runs(self, pattern: str) -> bool:
         return any(re.fullmatch(pattern, word.rpartition("/")[2]) for word in self.plain)
 
-    def vm_claims(self, leeway: Literal["", "zero"], *flags: str) -> tuple[Claim, ...]:
+    def vm_claims(self, leeway: Leeway, *flags: str) -> tuple[Claim, ...]:
         return tuple(
             Claim("vms", flag, self._flags[flag], leeway) for flag in flags if flag in self._flags
         )
 
 
-def read_command(words: Sequence[Text]) -> Iterator[Request]:
+def read_command(
+    words: Sequence[Text], policies: dict[str, Text] | None = None
+) -> Iterator[Request]:
+    """`policies` gathers the shapes of workload policies, for the node pools that follow."""
     arguments = Arguments(words)
     if arguments.runs(r"gcloud(\.cmd)?"):
-        yield from _gcloud(arguments)
+        yield from _gcloud(arguments, {} if policies is None else policies)
     elif arguments.runs(r"xpk(\.py|\.main)?"):
         if name := arguments.get("--tpu-type", "--device-type"):
             launches = any(word.startswith("create") for word in arguments.plain)
@@ -59,7 +61,7 @@ def slurm_request(arguments: Arguments) -> Iterator[Request]:
         return
     family, equals, _ = layout.value.rpartition("=")
     if equals:
-        claims = arguments.vm_claims("", "-N", "--nodes")
+        claims = arguments.vm_claims("none", "-N", "--nodes")
         yield Request(
             "slurm",
             family=layout.cut(0, len(family)),
@@ -70,7 +72,7 @@ def slurm_request(arguments: Arguments) -> Iterator[Request]:
         yield Request("slurm", family=layout)
 
 
-def _gcloud(arguments: Arguments) -> Iterator[Request]:
+def _gcloud(arguments: Arguments, policies: dict[str, Text]) -> Iterator[Request]:
     if (
         arguments.has("tpus", "tpu-vm", "create")
         or arguments.has("tpus", "queued-resources", "create")
@@ -79,10 +81,16 @@ def _gcloud(arguments: Arguments) -> Iterator[Request]:
         name, family, shape = map(arguments.get, ("--accelerator-type", "--type", "--topology"))
         if name or family:
             yield Request("gcloud", name=name, family=family, shape=shape, launches=True)
+    elif arguments.has("create", "workload-policy") and (
+        shape := arguments.get("--accelerator-topology")
+    ):
+        after = arguments.plain[arguments.plain.index("workload-policy") + 1 :]
+        policies.update((name, shape) for name in after[:1] if UNKNOWN not in name)
     elif arguments.has("node-pools", "create") and (
         machine := arguments.get("--machine-type", "-m")
     ):
-        shape = arguments.get("--tpu-topology")
+        policy = arguments.get("--placement-policy")
+        shape = arguments.get("--tpu-topology") or (policies.get(policy.value) if policy else None)
         claims = arguments.vm_claims("zero", "--num-nodes")
         claims += arguments.vm_claims("", "--max-nodes", "--total-max-nodes")
         yield Request("gke", machine=machine, shape=shape, claims=claims if shape else ())
@@ -93,7 +101,8 @@ def _maxtext(words: Sequence[Text]) -> Iterator[Request]:
     if setting := settings.get("compile_topology"):
         internal = settings.get("internal_compile")
         yield from maxtext_request(
-            setting.cut(len("compile_topology=")), internal and internal.value.partition("=")[2]
+            setting.cut(len("compile_topology=")),
+            internal.value.partition("=")[2] if internal else None,
         )
 
 

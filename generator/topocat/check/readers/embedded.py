@@ -21,7 +21,10 @@ _ESCAPED_LINE = re.compile(r"(?m)^[ \t]*[!%]((?:.*\\\n)*.*\n?)")
 class Blocks:
     """Reads one document's blocks in order, carrying shell variables from each to the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, document: Text) -> None:
+        self._has_commands = COMMANDS.occurs_in(document.value) or MANIFESTS.occurs_in(
+            document.value
+        )
         self._variables: Variables = {}
         self._values_seen: dict[str, set[tuple[str, ...]]] = defaultdict(set)
 
@@ -31,13 +34,15 @@ class Blocks:
             yield from self._shell(
                 Text.joined(text.group(c, 1) for c in commands) if commands else text
             )
+        elif not language and re.match(r"\s*(?:#.*\s+|---\s+)*[\w./-]+:\s", text.value):
+            yield from read_yaml(text)
         elif language in _SHELLS:
             yield from self._shell(text)
         elif language in _PYTHONS:
             yield from self._python(text)
         elif language in ("yaml", "yml"):
             yield from read_yaml(text)
-        elif language in ("hcl", "tf", "terraform") and TERRAFORM.search(text.value):
+        elif language in ("hcl", "tf", "terraform") and TERRAFORM.occurs_in(text.value):
             yield from read_terraform(text)
 
     def _python(self, text: Text) -> Reading:
@@ -47,18 +52,14 @@ class Blocks:
         escaped = [text.group(line, 1) for line in _ESCAPED_LINE.finditer(text.value)]
         # Each `!` line has a shell of its own, and `$X` there may be a Python variable.
         for line in escaped:
-            if COMMANDS.search(line.value):
+            if COMMANDS.occurs_in(line.value):
                 yield from read_shell(line)
         code = _ESCAPED_LINE.sub(lambda line: re.sub(r"[^\n]", " ", line[0]), text.value)
-        if PYTHON.search(code):
+        if PYTHON.occurs_in(code):
             yield from read_python(text.rewritten(code))
 
     def _shell(self, text: Text) -> Reading:
-        if (
-            "=" not in text.value
-            and not COMMANDS.search(text.value)
-            and not MANIFESTS.search(text.value)
-        ):
+        if not self._has_commands:
             return
         before = dict(self._variables)
         yield from read_shell(text, self._variables)

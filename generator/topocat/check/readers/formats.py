@@ -13,10 +13,10 @@ from topocat.check.text import Text
 class Format(NamedTuple):
     module: str
     function: str
-    triggers: tuple[re.Pattern[str], ...]
+    triggers: tuple[triggers.Trigger, ...]
 
     def read(self, text: Text) -> Reading:
-        if any(trigger.search(text.value) for trigger in self.triggers):
+        if any(trigger.occurs_in(text.value) for trigger in self.triggers):
             module = import_module(f"topocat.check.readers.{self.module}")
             yield from getattr(module, self.function)(text)
 
@@ -47,6 +47,10 @@ def format_by_name(name: str) -> Format | None:
     return _BY_SUFFIX.get(
         (PurePath(path.stem) if path.suffix in _TEMPLATE_SUFFIXES else path).suffix
     )
+
+
+def may_be_readable(name: str) -> bool:
+    return "." not in name or format_by_name(name) is not None
 
 
 def format_by_content(text: str, *, is_named: bool) -> Format | None:

@@ -1,12 +1,12 @@
 """Kubernetes objects. Which field counts a slice's VMs depends on the kind."""
 
+import re
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
 
 from yaml import Node
 
-from topocat.check.model import Claim, Request
+from topocat.check.model import Claim, Leeway, Request
 from topocat.check.readers.yaml_tree import Tree, descend
 from topocat.check.text import Text
 from topocat.inputs.yaml_nodes import entries, items
@@ -37,7 +37,7 @@ def _visit(tree: Tree, node: Node, context: _Context) -> Iterator[Request]:
     if not (fields := entries(node)):
         return
     context = context._replace(
-        vms=_vm_claims(tree, fields, context) or context.vms,
+        vms=_vm_claims(tree, node, context) or context.vms,
         slice_shape=tree.at(node, "metadata", "annotations", _SLICE) or context.slice_shape,
         in_jobset=context.in_jobset or "replicatedJobs" in fields,
     )
@@ -57,37 +57,47 @@ def _visit(tree: Tree, node: Node, context: _Context) -> Iterator[Request]:
             yield from _visit(tree, value, context)
 
 
-def _vm_claims(tree: Tree, fields: dict[str, Node], context: _Context) -> tuple[Claim, ...]:
-    def claims(*keys: str) -> tuple[Claim, ...]:
-        return tuple(Claim("vms", key, tree.text(fields[key])) for key in keys if key in fields)
+def _vm_claims(tree: Tree, node: Node, context: _Context) -> tuple[Claim, ...]:
+    def claim(leeway: Leeway, *keys: str) -> tuple[Claim, ...]:
+        text = tree.at(node, *keys)
+        return (Claim("vms", keys[-1], text, leeway),) if text else ()
 
-    if "workerTemplate" in fields:
-        leader = fields.get("leaderTemplate")
-        if leader is None or _chip_claims(tree, descend(leader, "spec")):
-            return claims("size")
-        return tuple(claim._replace(leeway="leader") for claim in claims("size"))
-    if "template" not in fields:
+    if descend(node, "workerTemplate"):
+        leader = descend(node, "leaderTemplate")
+        has_cpu_leader = leader and not _chip_claims(tree, descend(leader, "spec"))
+        # With subgroups, a group spans several slices.
+        return claim("", "subGroupPolicy", "subGroupSize") or claim(
+            "leader" if has_cpu_leader else "", "size"
+        )
+    if not descend(node, "template"):
         return ()
-    # A bare Job may use one host of a slice, or be a queue of work for whole slices.
-    parallelism = claims("parallelism")
-    completions = [claim._replace(leeway="multiple") for claim in claims("completions")]
-    if not context.in_jobset:
-        parallelism = tuple(claim._replace(leeway="one") for claim in parallelism)
-    is_single = not parallelism or parallelism[0].text.value == "1"
-    return (*claims("numOfHosts"), *parallelism, *([] if is_single else completions))
+    parallelism = claim("one", "parallelism")
+    if not parallelism or parallelism[0].text.value == "1":
+        return claim("none", "numOfHosts")
+    # A Job that is not indexed may be a queue of work for whole slices.
+    mode = tree.at(node, "completionMode")
+    is_indexed = mode.value == "Indexed" if mode else context.in_jobset
+    return parallelism + claim("" if is_indexed else "multiple", "completions")
 
 
 def _chip_claims(tree: Tree, pod: Node | None) -> tuple[Claim, ...]:
-    amounts = (
-        tree.at(container, "resources", kind, _CHIPS)
-        for container in items(descend(pod, "containers"))
-        for kind in ("limits", "requests")
-    )
-    return tuple(
-        Claim("chips_per_vm", _CHIPS, amount)
-        for amount in amounts
-        if amount and amount.value != "0"
-    )
+    claims = []
+    for kind, other in (("limits", "requests"), ("requests", "limits")):
+        found = (
+            tree.at(container, "resources", kind, _CHIPS)
+            or tree.at(container, "resources", other, _CHIPS)
+            for container in items(descend(pod, "containers"))
+        )
+        amounts = [amount for amount in found if amount and amount.value != "0"]
+        if len(amounts) == 1:
+            claims.append(Claim("chips_per_vm", _CHIPS, amounts[0]))
+        elif amounts:
+            # Containers may share a VM's chips between them.
+            total = amounts[0].unknown()
+            if all(re.fullmatch("[0-9]{1,9}", amount.value) for amount in amounts):
+                total = total.rewritten(str(sum(int(amount.value) for amount in amounts)))
+            claims.append(Claim("chips_per_vm", f"the containers' {_CHIPS} together", total))
+    return tuple(claims)
 
 
 def _pod(tree: Tree, pod: Node, context: _Context) -> Iterator[Request]:
@@ -132,6 +142,9 @@ def _requests(choice: dict[str, list[Text]], claims: tuple[Claim, ...]) -> Itera
         # Each shape need suit only one of the labels.
         yield from (Request("gke", label=label) for label in labels)
         yield from (Request("gke", shape=shape) for shape in shapes)
-    elif labels or shapes:
-        for label, shape in product([*labels] or [None], [*shapes] or [None]):
+    else:
+        label = next(iter(labels), None)
+        for shape in shapes:
             yield Request("gke", label=label, shape=shape, machine=machine, claims=claims)
+        if label and not shapes:
+            yield Request("gke", label=label, machine=machine, claims=claims)

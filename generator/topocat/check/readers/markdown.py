@@ -7,14 +7,19 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from topocat.check.model import Reading
+from topocat.check.model import Reading, Skip
 from topocat.check.readers.embedded import Blocks
 from topocat.check.readers.prose import is_denial, read_prose, read_table
-from topocat.check.readers.triggers import COMMANDS, NAMES
+from topocat.check.readers.triggers import COMMANDS, MANIFESTS, NAMES
 from topocat.check.text import Text
 
 _NOT_PROSE = re.compile(r"\]\([^()\s]*|<[^<>\s][^<>]{0,500}>|https?://\S+|~~[^~]+~~")
 _CODE_SPAN = re.compile(r"`((?:gcloud|xpk|sbatch|srun|salloc) [^`]+)`")
+_WRONG_EXAMPLE = re.compile(
+    r"(?i)\b(?:wrong|incorrect|invalid|mistake|"
+    r"(?<!if )(?:this|following)(?: \w+)? (?:fails|will fail)|"
+    r"(?:do not|don't) (?:do|run|write) this)\b|[❌✗]"
+)
 _DIRECTIVES = ("code-block", "code", "code-cell", "sourcecode")
 
 
@@ -26,7 +31,7 @@ def _parser() -> MarkdownIt:
 
 
 def read_markdown(text: Text, blocks: Blocks | None = None) -> Reading:
-    blocks = blocks or Blocks()
+    blocks = blocks or Blocks(text)
     tokens = iter(_parser().parse(text.value))
     lead = ""
     for token in tokens:
@@ -35,18 +40,14 @@ def read_markdown(text: Text, blocks: Blocks | None = None) -> Reading:
         elif token.type == "fence" and token.map:
             words = re.findall(r"[\w+-]+", token.info.lower())
             language = next((word for word in words if word not in _DIRECTIVES), "")
-            # "This fails:" introduces a block that is wrong on purpose.
-            if not (
-                is_denial(lead)
-                and re.search(
-                    r"(?i)wrong|fail|invalid|incorrect|mistake|don't|do not (?:use|write|run|do)|[❌✗]",
-                    lead,
-                )
-            ):
-                yield from blocks.read(language, _content(text, token, token.map[0] + 1))
+            content = _content(text, token, token.map[0] + 1)
+            if not _WRONG_EXAMPLE.search(lead):
+                yield from blocks.read(language, content)
+            elif COMMANDS.occurs_in(content.value) or MANIFESTS.occurs_in(content.value):
+                yield Skip(content.offset, "a block that is introduced as wrong")
         elif token.type == "inline" and token.map:
             lead = re.split(r"(?<=[.!?])\s", token.content)[-1]
-            if NAMES.search(token.content) or COMMANDS.search(token.content):
+            if NAMES.occurs_in(token.content) or COMMANDS.occurs_in(token.content):
                 yield from _paragraph(_content(text, token, token.map[0]), blocks)
         if token.type in ("fence", "table_open"):
             lead = ""

@@ -23,7 +23,7 @@ def read_notebook(text: Text) -> Reading:
     except (ValueError, KeyError, TypeError):
         yield Skip(0, "not a notebook")
         return
-    blocks = Blocks()
+    blocks = Blocks(text)
     for kind, source in cells:
         if kind == "markdown":
             yield from read_markdown(source, blocks)
@@ -35,7 +35,7 @@ def _source(text: Text, lines: Any) -> Text:
     source = Text.joined(
         _string(text, line) for line in (lines if isinstance(lines, list) else [lines])
     )
-    return source.without("\r").without("\0")
+    return source.without("[\r\0]")
 
 
 def _string(text: Text, offset: str) -> Text:

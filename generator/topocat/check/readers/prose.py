@@ -14,19 +14,21 @@ _NAME = re.compile(
     r"(?<![A-Za-z0-9_./:@=#$\\-])(?:(?P<slices>[0-9]{1,5}) ?[x×] ?)?"
     r"(?P<context>tpu[ -]?[`*]{0,3})?"
     r"(?P<name>(?P<family>v[0-9][a-z]*|tpu[0-9][a-z]*)-[0-9]+(?:x[0-9]+){0,2})"
-    r"(?![A-Za-z0-9_@%{<$-]|[.,:][A-Za-z0-9])",
+    r"(?![A-Za-z0-9_@%{<$-]|[.,:][A-Za-z0-9]|/(?![0-9]|v[0-9]|tpu[0-9]))",
     re.IGNORECASE,
 )
 _TPU_FOLLOWS = re.compile(r"[`*]* (?:tpus?|pod slice)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"[`*]* ?\(([^()]{1,120})\)")
 _FIGURE = re.compile(
-    rf"\s*(?:(?P<shape>{_SHAPE})(?: topology)?|(?P<number>{_NUMBER}) (?:tpu )?(?P<noun>[a-z ]+?))\s*",
+    rf"\s*(?:(?P<shape>{_SHAPE})(?: topology)?|"
+    rf"(?P<number>{_NUMBER}) (?:tpu )?(?P<noun>[a-z ]+?))\s*",
     re.IGNORECASE,
 )
 # Sentences that may quote a wrong name on purpose.
 _DENIAL = re.compile(
-    r"\b(?:not?|never|cannot|instead of|rather than|invalid|wrong|incorrect|mistake\w*|typo|errors?|"
-    r"fail\w*|refus\w+|reject\w*|unknown|unsupported|nonexistent|bad|would be)\b|n['’]t\b|[❌✗]",
+    r"\b(?:not?|never|cannot|instead of|rather than|invalid|wrong|incorrect|mistake\w*|typo|"
+    r"errors?|fail\w*|refus\w+|reject\w*|unknown|unsupported|nonexistent|bad|would be)\b|"
+    r"n['’]t\b|[❌✗]",
     re.IGNORECASE,
 )
 _QUANTITIES: dict[str, Quantity] = {
@@ -142,7 +144,7 @@ def _record(cells: list[tuple[Text, Text]]) -> Iterator[Request]:
     if any(is_denial(cell.value) for _, cell in cells):
         return
     is_tpu_table = any(
-        _quantity(h.value) == "chips" or _is_shape_heading(h) and "topology" in h.value.lower()
+        _quantity(h.value) == "chips" or (_is_shape_heading(h) and "topology" in h.value.lower())
         for h, _ in cells
     )
     subjects, claims, shapes = [], [], []

@@ -28,7 +28,7 @@ class _Module:
         self._text = text
         self._module = module
         self._constants: dict[str, ast.Constant] | None = None
-        self._lines = {text.position(match.start())[0] for match in PYTHON.finditer(text.value)}
+        self._lines = {text.position(offset)[0] for offset in PYTHON.offsets_in(text.value)}
 
     def requests(self, node: ast.AST) -> Iterator[Request]:
         if isinstance(node, ast.stmt):

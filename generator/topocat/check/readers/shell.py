@@ -1,7 +1,8 @@
-"""Shell and sbatch scripts. A variable counts only where the script leaves it one possible value."""
+"""Shell and sbatch scripts. A variable counts only where it has one possible value."""
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -51,6 +52,7 @@ class _Script:
         self._nesting = nesting
         self._expander = Expander(text, variables)
         self._variables = variables
+        self._policies: dict[str, Text] = {}
         self._assignments = Counter(self._assigned_in(root))
 
     def visit(self, node: Node) -> Reading:
@@ -61,7 +63,7 @@ class _Script:
             yield from self._command(node)
         elif node.type == "heredoc_redirect":
             yield from self._heredoc(node)
-        elif node.type == "ERROR" and COMMANDS.search(self._source(node)):
+        elif node.type == "ERROR" and COMMANDS.occurs_in(self._source(node)):
             self._forget(self._assigned_in(node))
             yield Skip(self._text.origin(node.start_byte), "shell that does not parse")
         elif node.type in (*_LOOPS, "function_definition", *_BRANCHES):
@@ -125,25 +127,25 @@ class _Script:
             self._forget([word.value for word in words[1:]])
         if program in _PRINTERS:
             return
-        if node.has_error and COMMANDS.search(self._source(node)):
+        if node.has_error and COMMANDS.occurs_in(self._source(node)):
             yield Skip(self._text.origin(node.start_byte), "shell that does not parse")
             return
-        yield from read_command(words)
-        for flag, word in zip(words, words[1:], strict=False):
+        yield from read_command(words, self._policies)
+        for flag, word in pairwise(words):
             if word.value.startswith("--command="):
                 yield from self._nested(word.cut(len("--command=")))
             elif flag.value in ("--command", "-c"):
                 yield from self._nested(word)
 
     def _nested(self, command: Text) -> Reading:
-        if self._nesting < _MOST_NESTED_COMMANDS and COMMANDS.search(command.value):
+        if self._nesting < _MOST_NESTED_COMMANDS and COMMANDS.occurs_in(command.value):
             yield from read_shell(command, None, self._nesting + 1)
 
     def _heredoc(self, node: Node) -> Reading:
         for child in node.named_children:
             if child.type != "heredoc_body":
                 yield from self.visit(child)
-            elif MANIFESTS.search(self._source(child)):
+            elif MANIFESTS.occurs_in(self._source(child)):
                 from topocat.check.readers.yaml_files import read_yaml  # YAML may hold shell too.
 
                 yield from read_yaml(self._expander.word(child))

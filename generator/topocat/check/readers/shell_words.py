@@ -66,7 +66,7 @@ class Expander:
         source = self._source(node)
         unknown = [source.unknown()]
         found = re.fullmatch(r"\$\{?(\w+)(\[[@*]\])?(?:(:?[-=?])(.*))?\}?", source.value, re.DOTALL)
-        if not found or found[1].isdecimal() and not found[3]:
+        if not found or (found[1].isdecimal() and not found[3]):
             return unknown
         name, operator = found[1], found[3] or ""
         has_default = operator.endswith(("-", "="))

@@ -2,14 +2,24 @@
 
 import re
 
-COMMANDS = re.compile(
-    r"--(?:accelerator-type|tpu-type|device-type|topology|type|machine-type|tpu-topology|layout)\b|compile_topology"
-)
-MANIFESTS = re.compile(r"gke-tpu-|tpu_types|compile_topology|accelerators:|tpu:")
-PYTHON = re.compile(
-    r"""get_topology_desc|compile_topology['"]?\s*=|["']--(?:accelerator-type|tpu-type|device-type|topology|tpu-topology|layout)\b"""
-)
-TERRAFORM = re.compile(r"tpu", re.IGNORECASE)
-NAMES = re.compile(
-    r"(?:[vV][0-9]|[tT][pP][uU])[0-9a-zA-Z]*-[0-9]|[tT][pP][uU][ -]?[vV]?[0-9]|[vV][0-9][a-zA-Z]"
-)
+_FLAGS = "(?:accelerator-type|tpu-type|device-type|(?:tpu-|accelerator-)?topology|layout)"
+
+
+class Trigger:
+    """Separate patterns that each start with a literal are much faster than one alternation."""
+
+    def __init__(self, *patterns: str) -> None:
+        self._patterns = [re.compile(pattern) for pattern in patterns]
+
+    def occurs_in(self, text: str) -> bool:
+        return any(pattern.search(text) for pattern in self._patterns)
+
+    def offsets_in(self, text: str) -> list[int]:
+        return [match.start() for pattern in self._patterns for match in pattern.finditer(text)]
+
+
+COMMANDS = Trigger(rf"--(?:{_FLAGS}\b|type[= ]+[\"']?[vV$])", "compile_topology")
+MANIFESTS = Trigger("gke-tpu-", "tpu_types", "compile_topology", "accelerators:", "tpu:")
+PYTHON = Trigger("get_topology_desc", "compile_topology=", rf"--{_FLAGS}\b")
+TERRAFORM = Trigger("tpu", "topology")
+NAMES = Trigger(*(rf"{letter}[0-9][a-zA-Z]*-[0-9]" for letter in "vVuU"))

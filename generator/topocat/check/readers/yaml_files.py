@@ -22,7 +22,7 @@ def read_yaml(text: Text) -> Reading:
     text = text.rewritten(re.sub("[\x85\u2028\u2029]", " ", text.value))
     # One at a time, so that a template in one document does not hide the rest.
     for document in text.split(r"(?m)^(?=---(?:\s|$))"):
-        if MANIFESTS.search(document.value) or COMMANDS.search(document.value):
+        if MANIFESTS.occurs_in(document.value) or COMMANDS.occurs_in(document.value):
             yield from _document(document)
 
 
@@ -43,7 +43,7 @@ def _document(text: Text) -> Reading:
         if not is_null(top.get("compile_topology")):
             internal = top.get("internal_compile")
             yield from maxtext_request(
-                tree.text(top["compile_topology"]), internal and tree.text(internal).value
+                tree.text(top["compile_topology"]), tree.text(internal).value if internal else None
             )
         yield from _skypilot(tree, top.get("resources"))
         yield from read_kubernetes(tree, root)
@@ -86,7 +86,7 @@ def _scripts(tree: Tree, root: Node) -> Reading:
             if all(" " not in scalar.value for scalar in scalars):
                 yield from read_command(scalars)
             for scalar in scalars:
-                if " " in scalar.value and COMMANDS.search(scalar.value):
+                if " " in scalar.value and COMMANDS.occurs_in(scalar.value):
                     # The runner fills these in, and may set any variable.
                     blanked = re.sub(
                         r"\$\{\{.*?\}\}", lambda m: "$" + "_" * (len(m[0]) - 1), scalar.value

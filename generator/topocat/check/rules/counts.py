@@ -1,6 +1,7 @@
 """Arithmetic: the numbers that a file states, against the shape."""
 
 import re
+from collections.abc import Sequence
 from math import prod
 
 from topocat.check.model import Claim, Problem, Request, Skip, Verdicts
@@ -34,7 +35,10 @@ def judge_layout(request: Request, subject: Subject) -> Verdicts:
     if topology and request.machine and subject.machine:
         if subject.machine not in machines:
             served = " or ".join(str(machine.type) for machine in machines)
-            message = f"{topology.shape} is {counted(topology.chips, 'chip')} and runs on {served}, not {request.machine.value}"
+            message = (
+                f"{topology.shape} is {counted(topology.chips, 'chip')} and runs on {served}, not "
+                f"{request.machine.value}"
+            )
             yield Problem(request.machine.offset, "chips-per-vm", message)
             return
         machines = [subject.machine]
@@ -48,7 +52,10 @@ def judge_layout(request: Request, subject: Subject) -> Verdicts:
             continue
         if number not in sizes:
             what = topology.shape if topology else family.id
-            message = f"{what} runs on VMs of {_either(sizes)} chips, so {claim.field} must be {_either(sizes)}, not {number}"
+            message = (
+                f"{what} runs on VMs of {_either(sizes)} chips, so {claim.field} must be "
+                f"{_either(sizes)}, not {number}"
+            )
             yield Problem(claim.text.offset, "chips-per-vm", message)
             return
         sizes = [number]
@@ -60,11 +67,11 @@ def judge_layout(request: Request, subject: Subject) -> Verdicts:
 
 def _judge_vms(request: Request, topology: Topology, sizes: list[int]) -> Verdicts:
     counts = [topology.chips // size for size in sizes]
-    # Single-host slices are independent, so a pool or a job may have any number of them.
-    if not counts or (1 in counts and request.tool != "slurm"):
-        return
     for claim in request.claims:
         if claim.quantity != "vms" or (number := _number(claim)) is None:
+            continue
+        # Single-host slices are independent, so a pool or a job may have any number of them.
+        if not counts or (1 in counts and claim.leeway != "none"):
             continue
         right = [count + 1 for count in counts] if claim.leeway == "leader" else counts
         is_allowed = {
@@ -74,7 +81,10 @@ def _judge_vms(request: Request, topology: Topology, sizes: list[int]) -> Verdic
         }
         if number not in right and not is_allowed.get(claim.leeway):
             leader = " with a leader that has no TPU" if claim.leeway == "leader" else ""
-            message = f"{topology.shape} is {counted(topology.chips, 'chip')}, {_either(sizes)} per VM, so {claim.field} must be {_either(right)}{leader}, not {number}"
+            message = (
+                f"{topology.shape} is {counted(topology.chips, 'chip')}, {_either(sizes)} per VM, "
+                f"so {claim.field} must be {_either(right)}{leader}, not {number}"
+            )
             yield Problem(claim.text.offset, "vm-count", message)
             return
 
@@ -98,7 +108,10 @@ def _contradictions(request: Request, subject: Subject, topology: Topology) -> V
                 if prod(stated) != topology.chips
                 else "is not one of its shapes"
             )
-            message = f"{name} is {counted(topology.chips, 'chip')} ({topology.shape}), but {request.shape.value} {fault}"
+            message = (
+                f"{name} is {counted(topology.chips, 'chip')} ({topology.shape}), but "
+                f"{request.shape.value} {fault}"
+            )
             yield Problem(request.shape.offset, "wrong-figure", message)
     vms = [layout.vms for layout in topology.layouts]
     per_vm = [layout.chips_per_vm for layout in topology.layouts]
@@ -106,14 +119,14 @@ def _contradictions(request: Request, subject: Subject, topology: Topology) -> V
     on_host = family.spec.vms.chips_per_host
     for claim in request.claims:
         is_host = on_host and "host" in claim.field.lower()
-        right = {
+        allowed: dict[str, Sequence[int | None]] = {
             "chips": [topology.chips],
             "cores": [topology.tensorcores],
             "devices": [topology.devices],
             "vms": [*vms, max(1, topology.chips // on_host)] if on_host and is_host else vms,
             "chips_per_vm": [*per_vm, on_host] if is_host else per_vm,
-        }[claim.quantity]
-        known, number = [value for value in right if value], _number(claim)
+        }
+        known, number = [value for value in allowed[claim.quantity] if value], _number(claim)
         if number is None or not known:
             continue
         totals = (
@@ -129,5 +142,9 @@ def _contradictions(request: Request, subject: Subject, topology: Topology) -> V
                 if family.cores_per_chip > 1
                 else ""
             )
-            message = f"{name} is {cores}{counted(topology.chips, 'chip')} ({topology.shape}, {_either(per_vm)} per VM){times}, so {claim.field} must be {_either(totals)}, not {number}"
+            message = (
+                f"{name} is {cores}{counted(topology.chips, 'chip')} ({topology.shape}, "
+                f"{_either(per_vm)} per VM){times}, so {claim.field} must be "
+                f"{_either(totals)}, not {number}"
+            )
             yield Problem(claim.text.offset, "wrong-figure", message)

@@ -17,6 +17,7 @@ _RULES_IN_ORDER = (judge_spelling, judge_acceptance, judge_layout, judge_figures
 class Judge:
     def __init__(self, catalog: Catalog, naming: Naming) -> None:
         self._identifier = Identifier(catalog, naming)
+        self.checked = 0
 
     def judge(self, found: Request | ClusterFile | Skip) -> Verdicts:
         if isinstance(found, Skip):
@@ -30,8 +31,10 @@ class Judge:
         try:
             subject = self._identifier.identify(request)
         except StopError as stop:
+            self.checked += isinstance(stop.verdict, Problem)
             yield from filter(None, [stop.verdict])
             return
+        self.checked += 1
         for rule in _RULES_IN_ORDER:
             verdicts = list(rule(request, subject))
             yield from verdicts

@@ -112,7 +112,8 @@ class Identifier:
             raise problem(
                 word,
                 "tool-spelling",
-                f"{word.value} is a name, and this field takes a family: write {name['prefix']} with a topology, or give the name as the accelerator type",
+                f"{word.value} is a name, and this field takes a family: write "
+                f"{name['prefix']} with a topology, or give the name as the accelerator type",
             )
         raise skip(word, "an unknown family")
 
@@ -160,7 +161,8 @@ class Identifier:
             raise problem(
                 text,
                 "unknown-name",
-                f"{text.value} is a family; a name also has a size, as in {text.value}-{family.chips_per_vm * family.cores_per_chip}",
+                f"{text.value} is a family; a name also has a size, as in "
+                f"{text.value}-{family.chips_per_vm * family.cores_per_chip}",
             )
         if name is None or is_placeholder(text):
             raise skip(text)
@@ -189,7 +191,7 @@ class Identifier:
         if request.tool == "skypilot" and not request.launches:
             naming = "either"  # It counts chips on Kubernetes, and may pick that.
         chips = count / family.cores_per_chip
-        meanings = {"tensorcores": [chips], "chips": [count], "either": [chips, count]}[naming]
+        meanings = [chips, count] if naming == "either" else [count if naming == "chips" else chips]
         if sizes := [int(n) for n in meanings if n % 1 == 0 and family.shapes_of_size(int(n))]:
             return sizes
         stem, per_chip = (
@@ -200,13 +202,21 @@ class Identifier:
             f"{stem}{family.topology(s).chips * per_chip}" for s in near_size(family, meanings[0])
         )
         unit = "chip" if per_chip == 1 else "TensorCore"
-        message = f"{text.value} does not exist: {family.id} has no slice of {counted(count, unit)}; the nearest is {nearest}"
+        message = (
+            f"{text.value} does not exist: {family.id} has no slice of {counted(count, unit)}; "
+            f"the nearest is {nearest}"
+        )
         if per_chip > 1 and family.shapes_of_size(count):
-            message += f". Names count TensorCores, so {counted(count, 'chip')} is {stem}{count * per_chip}"
+            message += (
+                f". Names count TensorCores, so {counted(count, 'chip')} is "
+                f"{stem}{count * per_chip}"
+            )
         raise problem(text, "unknown-name", message)
 
     def _shape(self, request: Request, family: TpuFamily, text: Text) -> Shape:
-        written = text.value.removesuffix("_twisted") if request.tool != "slurm" else text.value
+        written = (
+            text.value if request.tool == "slurm" else re.sub("_(un)?twisted$", "", text.value)
+        )
         if not _SHAPE_LIKE.fullmatch(written):
             raise skip(text)
         shape = parse_shape(tidy_shape(written) if request.tool == "prose" else written)
@@ -227,5 +237,6 @@ class Identifier:
         raise problem(
             text,
             "unknown-shape",
-            f"{family.id} has no shape {written}: {refusal.message}; the nearest is {' or '.join(map(format_shape, near))}",
+            f"{family.id} has no shape {written}: {refusal.message}; the nearest is "
+            f"{' or '.join(map(format_shape, near))}",
         )

@@ -1,6 +1,6 @@
 """What each tool takes: its spelling, its shapes, and the names that leave the shape open."""
 
-from topocat.check.model import Problem, Request, Verdicts
+from topocat.check.model import Problem, Request, Skip, Verdicts
 from topocat.check.rules.subject import Subject
 from topocat.core.tools import ToolView
 from topocat.outputs.collisions import distinct_shapes
@@ -15,7 +15,9 @@ def judge_spelling(request: Request, subject: Subject) -> Verdicts:
     word = written.value
     if request.tool in ("gcloud", "terraform"):
         if api is None:
-            if family.spec.vms.workload_policy:
+            if word.rstrip("-") in family.spec.disputed_api_prefixes:
+                yield Skip(written.offset, "sources differ on whether the Cloud TPU API takes this")
+            elif family.gke_labels:
                 yield Problem(
                     written.offset,
                     "tool-refuses",
@@ -33,7 +35,8 @@ def judge_spelling(request: Request, subject: Subject) -> Verdicts:
             yield Problem(
                 written.offset,
                 "tool-spelling",
-                f"an accelerator type takes a count; for a shape give the type {api.prefix} and the topology {subject.readings[0].shape}",
+                f"an accelerator type takes a count; for a shape give the type {api.prefix} "
+                f"and the topology {subject.readings[0].shape}",
             )
             return
     elif view and view.knows_family:
@@ -73,7 +76,8 @@ def judge_acceptance(request: Request, subject: Subject) -> Verdicts:
         yield Problem(
             place.offset,
             "tool-refuses",
-            f"{title} {view.tool.version} refuses {asked}: {refusal.message}{_nearest(view, subject)}",
+            f"{title} {view.tool.version} refuses {asked}: "
+            f"{refusal.message}{_nearest(view, subject)}",
         )
 
 
@@ -83,10 +87,16 @@ def judge_ambiguity(request: Request, subject: Subject) -> Verdicts:
     name = subject.family.name(subject.readings[0].chips)
     if "shape" not in name.collisions or not request.launches:
         return
-    message = f"{request.name.value} ({counted(name.chips, 'chip')}) may be {' or '.join(distinct_shapes(name))}, and no shape is pinned"
+    message = (
+        f"{request.name.value} ({counted(name.chips, 'chip')}) may be "
+        f"{' or '.join(distinct_shapes(name))}, and no shape is pinned"
+    )
     view, api = subject.family.tools.get(request.tool), subject.family.spec.api
     if view and (picked := name.resolves.get(request.tool)):
-        message += f"; {view.tool.title} picks {picked}. Write {view.prefix}-{name.default} to pin the default"
+        message += (
+            f"; {view.tool.title} picks {picked}. Write {view.prefix}-{name.default} to pin the "
+            "default"
+        )
     elif api and request.tool == "gcloud":
         message += f". Write --type={api.prefix} --topology={name.default} to pin the default"
     elif api and request.tool == "terraform":
@@ -103,4 +113,7 @@ def _nearest(view: ToolView, subject: Subject) -> str:
         return f"; it does not know {subject.family.id}"
     nearest = min(taken, key=lambda t: (abs(t.chips - chips), not t.is_default))
     amount = nearest.shape if view.takes_shapes else nearest.tensorcores
-    return f"; the nearest that it has is {view.prefix}{'=' if view.tool.follows_fabric else '-'}{amount}"
+    return (
+        f"; the nearest that it has is {view.prefix}{'=' if view.tool.follows_fabric else '-'}"
+        f"{amount}"
+    )

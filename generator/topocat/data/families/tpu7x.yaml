@@ -38,12 +38,13 @@ vms:
   workload_policy: true
   disputed_gke_labels: [tpu7x-standard-4t]
 
+disputed_api_prefixes: [v7x]
 jax: {source: [jax_info, libtpu], prefix: tpu7x, device_kinds: [TPU7x]}
 pci: {source: [jax_pci], device: "0x0076"}
 
 notes:
   - A chip is two chiplets, and JAX sees each as a device.
-  - Names such as tpu7x-128 come from XPK and MaxText. The Cloud TPU API does not serve this family.
+  - Names such as tpu7x-128 come from XPK and MaxText. Google's pages say that the Cloud TPU API does not serve this family.
 
 conflicts:
   - topic: Largest slice
@@ -64,5 +65,7 @@ conflicts:
     claims: {tpu7x: "1200 GB/s by its table, 600 GB/s by its text"}
   - topic: HBM bandwidth
     claims: {tpu7x: "7380 GB/s by its table, about 7370 by its text", jax_info: 7400 GB/s}
+  - topic: Whether the Cloud TPU API serves it
+    claims: {runtimes: it does not, tpu_recipes: two recipes ask gcloud alpha for v7x-8}
   - topic: Prefix of names
     claims: {xpk: tpu7x, maxtext: tpu7x, ray: v7x}
