@@ -1,6 +1,7 @@
 site_name: topocat
 site_description: Every valid TPU and GPU topology, and what each name means.
 copyright: Facts carry their sources. Nothing here has run on a real TPU or against Google Cloud.
+site_url: !ENV [TOPOCAT_SITE_URL, ""]
 docs_dir: site_src
 
 # No repo_url and no web font: with either, the theme calls another host.

@@ -43,7 +43,7 @@ export class Resolver {
 
   layout(text) {
     const [type, shape] = splitLast(text.replace(/^--layout=/, ""), "=");
-    const [family, meant] = [this.catalog.byId.get(type), this.lenient(text.replace(/(?<=[=x])0+(?=[1-9])/g, ""))];
+    const [family, meant] = [this.catalog.byId.get(type), this.lenient(text.replace(/(?<=[=xX])0+(?=[1-9])/g, ""))];
     const suggestions = meant.valid ? meant.topologies.slice(0, 3) : meant.suggestions;
     if (!family) return { ...this.fail("unknown-type"), suggestions };
     if (parseShape(shape)) return this.judgeShape(plain(family), parseShape(shape), {});

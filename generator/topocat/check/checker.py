@@ -1,5 +1,6 @@
 """Checks files, and gathers what was found and what was skipped."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,7 +53,7 @@ class Checker:
         if not is_stdin and path.is_dir():
             for file in files_under(path, settings, may_be_readable):
                 self._check_found_file(file, settings)
-        elif not settings.excludes(str(Path(name).absolute())):
+        elif not settings.excludes(os.path.realpath(name)):
             try:
                 text = read_text(path, errors="replace")
                 self._check_text(name, text, settings, is_named=True)

@@ -1,5 +1,6 @@
 """`[tool.topocat]` in pyproject.toml."""
 
+import os
 import tomllib
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +22,7 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
 
 class Settings:
     def __init__(self, file: Path | None) -> None:
-        self._folder = file.resolve().parent if file else Path.cwd()
+        self._folder = Path(os.path.realpath(file)).parent if file else Path.cwd()
         table = _read_table(file) if file else _Table()
         self._patterns = table.exclude
         self.disabled = set(table.disable)
@@ -30,7 +31,8 @@ class Settings:
     @classmethod
     def nearest_file(cls, path: Path) -> Path | None:
         """The closest pyproject.toml that has our table, within the repository."""
-        for folder in (path.resolve(), *path.resolve().parents):
+        real = Path(os.path.realpath(path))
+        for folder in (real, *real.parents):
             file = folder / "pyproject.toml"
             if file.is_file() and "topocat" in read_text(file, errors="replace"):
                 return file

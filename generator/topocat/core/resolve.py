@@ -78,7 +78,7 @@ class Resolver:
         family, shape = self._families.get(type_name), parse_shape(shape_text)
         if family and shape:
             return _judge_shape(Spelling(family), shape, Query())
-        meant = self._lenient(re.sub(r"(?<=[=x])0+(?=[1-9])", "", text))
+        meant = self._lenient(re.sub(r"(?<=[=xX])0+(?=[1-9])", "", text))
         refused = _refuse(family, "malformed") if family else self._unknown("unknown-type")
         return replace(refused, suggestions=meant.topologies[:3] or meant.suggestions)
 

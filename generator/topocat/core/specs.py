@@ -1,8 +1,12 @@
 """The schema of family and tool files. A fact left out is unknown."""
 
+from math import prod
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
+
+from topocat.core.shapes import axes_of
 
 ShapeText = Annotated[
     str,
@@ -22,6 +26,11 @@ Word = Annotated[
 ]
 Url = Annotated[str, Meta(pattern=r"^https?://", description="an http or https address")]
 Citations = Annotated[tuple[str, ...], Meta(description="a list of source ids")]
+
+
+def _in_order(shapes: tuple[str, ...]) -> tuple[str, ...]:
+    """So that the order in a file changes no output."""
+    return tuple(sorted(set(shapes), key=lambda shape: (prod(axes_of(shape)), axes_of(shape))))
 
 
 class Spec(Struct, frozen=True, forbid_unknown_fields=True):
@@ -51,6 +60,9 @@ class Machine(Spec, frozen=True):
     shapes: tuple[ShapeText, ...] | None = None
     disputed_chips: Count | None = None
     note: str | None = None
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "shapes", self.shapes and _in_order(self.shapes))
 
 
 class Vms(Spec, frozen=True):
@@ -115,6 +127,9 @@ class Documented(Spec, frozen=True):
     source: Citations
     shapes: tuple[ShapeText, ...] = ()
     rule: BlockSpec | None = None
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "shapes", _in_order(self.shapes))
 
 
 class CloudApi(Spec, frozen=True):

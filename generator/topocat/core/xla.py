@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from math import prod
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from topocat.core.shapes import Shape
 from topocat.core.specs import Gpu
@@ -56,19 +57,27 @@ class ArrayLayout(NamedTuple):
     element_size_in_bits: int | None
 
 
-@dataclass(frozen=True)
-class GpuDescription:
+class GpuDescription(Struct, frozen=True, eq=False):
     """Equal to another when platform id, name, version and shape are."""
 
     platform_version: str
     shape: Shape
-    target: TargetConfig | None = field(default=None, compare=False)
+    target: TargetConfig | None = None
     platform_id: int = CUDA_PLATFORM_ID
     platform_name: str = CUDA_PLATFORM_NAME
 
     cores_per_chip = 1
     logical_devices_per_chip = 1
     is_subslice_topology = False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, GpuDescription) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[int, str, str, Shape]:
+        return self.platform_id, self.platform_name, self.platform_version, self.shape
 
     @property
     def process_count(self) -> int:

@@ -31,20 +31,20 @@ def rule_faults(spec: FamilySpec) -> Faults:
         if not spec.vms.machines:
             yield ("vms", "machines"), "needs at least one machine"
         return
-    shapes: dict[Trail, str] = {}
+    shapes: list[tuple[Trail, str]] = []
     if fabric := spec.fabric:
-        shapes["fabric", "node"] = fabric.node
+        shapes.append((("fabric", "node"), fabric.node))
         faults = geometry_faults(
             axes_of(fabric.node), axes_of(fabric.segment), fabric.nodes_per_pod
         )
         yield from ((("fabric", field), message) for field, message in faults.items())
         if prod(axes_of(fabric.segment)) > MAX_CHIPS:
             yield ("fabric", "segment"), f"has over {MAX_CHIPS:,} chips"
-    shapes |= {("documented", "shapes", n): s for n, s in enumerate(spec.documented.shapes)}
+    shapes += ((("documented", "shapes"), shape) for shape in spec.documented.shapes)
     if spec.documented.rule:
-        shapes["documented", "rule", "block"] = spec.documented.rule.block
-    first = next(iter(shapes.values()), "")
-    for trail, shape in shapes.items():
+        shapes.append((("documented", "rule", "block"), spec.documented.rule.block))
+    first = shapes[0][1] if shapes else ""
+    for trail, shape in shapes:
         if shape.count("x") != first.count("x"):
             yield trail, f"{shape} and {first} differ in dimensions"
         elif prod(axes_of(shape)) > MAX_CHIPS:

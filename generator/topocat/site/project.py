@@ -54,7 +54,10 @@ def write_project(folder: Path, catalog: Catalog) -> None:
 
 
 def _settings() -> dict[str, Any]:
-    return dict(yaml.safe_load(resource("mkdocs.yml").read_bytes()))
+    from mkdocs.utils.yaml import yaml_load
+
+    with resource("mkdocs.yml").open("rb") as file:
+        return {key: value for key, value in yaml_load(file).items() if value}
 
 
 def _options(families: Path | None, slurm: Path | None) -> dict[str, Any]:

@@ -1,0 +1,54 @@
+# Each target creates the virtual environment that it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+export NO_MKDOCS_2_WARNING = 1
+
+.PHONY: site serve test lint diff snapshot parity integration bench
+
+site: $(VENV)/.run
+	$(BIN)/topocat build
+
+serve: $(VENV)/.run
+	$(BIN)/topocat serve
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/topocat check --strict .
+
+diff: $(VENV)/.run
+	$(BIN)/topocat export | $(BIN)/topocat diff snapshot.csv -
+
+snapshot: $(VENV)/.run
+	$(BIN)/topocat export --format names --out snapshot.csv
+
+parity: .venv-parity/.ready
+	.venv-parity/bin/pytest -q parity
+
+integration: .venv-integration/.ready
+	.venv-integration/bin/pytest -q integration
+
+# Installs topocat afresh, and not as editable, so that it is timed as users get it.
+bench: .venv-bench/.ready
+	.venv-bench/bin/pip install -q --no-deps --force-reinstall .
+	PYTHONPATH=tests .venv-bench/bin/python bench/run.py $(if $(MAXTEXT),--maxtext "$(MAXTEXT)")
+
+$(VENV)/.run: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -c constraints.txt -e .
+	$(BIN)/python -m compileall -q generator
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.run
+	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
+	touch $@
+
+.venv-%/.ready: %/requirements.txt pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv-$*
+	.venv-$*/bin/pip install -q -c constraints.txt -e . -r $<
+	touch $@

@@ -1,0 +1,67 @@
+"""Times the lookup box and the explorer in Chromium, beside Material's own search."""
+
+import gzip
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, sync_playwright
+
+from support import CHROMIUM, CHROMIUM_FLAGS, serving
+
+# From an input event to a laid-out page, in milliseconds.
+_TYPE = """async ([selector, values]) => {
+  const input = document.querySelector(selector), times = [];
+  for (const value of values) {
+    const start = performance.now();
+    input.value = value;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    await new Promise((resolve) => setTimeout(resolve));
+    document.body.offsetHeight;
+    times.push(performance.now() - start);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  return Math.max(...times);
+}"""
+
+
+class Figures(NamedTuple):
+    first_result: float
+    materials_first_result: float
+    slowest_keystroke_ms: float
+    slowest_filter_ms: float
+    home_kilobytes: float
+
+
+def _first_result(browser: Browser, url: str, box: str, result: str) -> float:
+    page = browser.new_page()
+    start = time.perf_counter()
+    page.goto(url, wait_until="domcontentloaded")
+    page.locator(box).press_sequentially("v5p-512")
+    page.wait_for_function("selector => document.querySelector(selector)", arg=result)
+    seconds = time.perf_counter() - start
+    page.close()
+    return seconds
+
+
+def measure_browser(site: Path, stock_site: Path) -> Figures:
+    with sync_playwright() as playwright, serving(site) as ours, serving(stock_site) as stock:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
+        rivals = [
+            (ours, ".tc-hero input", "[data-topology=v5p-4x8x8]"),
+            (stock, ".md-search__input", ".md-search-result__link"),
+        ]
+        rounds = [[_first_result(browser, *rival) for rival in rivals] for _ in range(7)]
+        page, sizes = browser.new_page(), []
+        page.on("response", lambda response: sizes.append(len(gzip.compress(response.body()))))
+        page.goto(ours, wait_until="networkidle")
+        home = sum(sizes) / 1000
+        typed = [
+            q[:n] for q in ("v5p-512", "ironwood 64 chips", "4x8x8") for n in range(1, len(q) + 1)
+        ]
+        keystroke = page.evaluate(_TYPE, [".tc-hero input", typed])
+        page.goto(f"{ours}explore/?sort=-hbm", wait_until="networkidle")
+        filtering = page.evaluate(_TYPE, ["[name=min_chips]", ["1", "12", "128", "1280", ""]])
+        first, materials = (median(times) for times in zip(*rounds, strict=True))
+        return Figures(first, materials, keystroke, filtering, home)

@@ -1,0 +1,54 @@
+"""Runs the JAX snippets themselves, in libtpu and in XLA's CUDA plugin."""
+
+import random
+from collections import defaultdict
+
+import pytest
+from jax.experimental.topologies import get_topology_desc
+
+import topocat
+from topocat.outputs.snippets import snippet
+
+CATALOG = topocat.load()
+
+
+def devices_of(topology, layout=None):
+    scope = {}
+    exec(snippet(CATALOG, topology, "jax", layout).code, scope)
+    return scope["topology"].devices
+
+
+def bounds(coords):
+    return tuple(max(axis) - min(axis) + 1 for axis in zip(*coords, strict=True))
+
+
+@pytest.mark.parametrize(
+    "family", [f for f in CATALOG.tpu_families if f.spec.jax.prefix], ids=lambda f: f.id
+)
+def test_libtpu(family):
+    large = [t for t in family.topologies if t.chips > 256]
+    sample = random.Random(1).sample(large, min(12, len(large)))
+    for topology in [t for t in family.topologies if t.chips <= 256] + sample:
+        for layout in topology.layouts:
+            devices, by_process = devices_of(topology, layout), defaultdict(list)
+            for device in devices:
+                by_process[device.process_index].append(device.coords)
+            assert (len(devices), len(by_process)) == (topology.devices, layout.vms), topology.id
+            assert bounds(d.coords for d in devices) == (*topology.axes, 1)[:3], topology.id
+            assert bounds(by_process[0]) == (*family.vm_shape(topology.axes, layout), 1)[:3]
+            assert devices[0].device_kind in family.spec.jax.device_kinds
+
+
+def test_libtpu_does_not_know_tpu7():
+    with pytest.raises(Exception, match=r"(?i)tpu7|invalid|unknown"):
+        get_topology_desc("tpu7:2x2x1", "tpu")
+
+
+@pytest.mark.parametrize("family", CATALOG.gpu_families, ids=lambda f: f.id)
+def test_cuda_plugin(family):
+    for topology in [family.topologies[0], *random.Random(1).sample(family.topologies, 5)]:
+        description = topocat.describe(topology.id, CATALOG)
+        for real, ours in zip(devices_of(topology), description.devices(), strict=True):
+            theirs = {field: getattr(real, field) for field in ours._fields}
+            assert {**theirs, "coords": tuple(real.coords)} == ours._asdict()
+        assert real.device_memory_bytes_limit == description.attributes["device_memory_bytes"]

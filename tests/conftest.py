@@ -1,0 +1,69 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+import topocat
+from support import HOSTILE, entry, tpu_yaml
+from topocat.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(scope="session")
+def catalog():
+    return topocat.load()
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        return Result(main(list(map(str, arguments))), *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("www") / "catalog"
+    assert main(["build", "--out", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cluster_file(tmp_path_factory):
+    """A cluster with a known type, and types that would do harm if they were not kept as text."""
+    path = tmp_path_factory.mktemp("cluster") / "tpu.yaml"
+    odd = (entry(name, "2x4", "8x8", 32) for name in (HOSTILE, "Lab", "lab", "index"))
+    path.write_text(tpu_yaml(entry(nodes=64), *odd))
+    return path
+
+
+@pytest.fixture(scope="session")
+def cluster_site(cluster_file):
+    folder = cluster_file.parent / "www" / "cluster"
+    assert main(["build", "--slurm", str(cluster_file), "--out", str(folder)]) == 0
+    return folder

@@ -1,0 +1,53 @@
+"""Paths and small helpers that tests share."""
+
+import json
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "tests" / "reference"
+FAMILIES = ROOT / "generator" / "topocat" / "data" / "families"
+# Other projects' tables, which are not ours to commit. Tests that need them skip without them.
+OUTSIDE = ROOT.parent / "shared" / "reference"
+
+SLURM = json.loads((REFERENCE / "slurm.json").read_text())
+QUERIES = yaml.safe_load((REFERENCE / "queries.yaml").read_text(encoding="utf-8"))
+HOSTILE = "=<script>alert(1)</script> {{ 7*7 }} | ../$(touch x) `y` \"'"
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+
+
+def entry(type="tpu7x", node="2x2x1", segment="4x4x4", nodes=2304, **more):
+    shapes = {"shape_per_node": node, "shape_per_segment": segment}
+    return {"type": type, **shapes, "nodes_per_pod": nodes, **more}
+
+
+def tpu_yaml(*entries):
+    return yaml.safe_dump({"tpu_types": list(entries)}, sort_keys=False)
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def serving(folder):
+    """Serves a site on loopback, under a sub-path named after its folder."""
+    handler = partial(_QuietHandler, directory=folder.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+        finally:
+            server.shutdown()

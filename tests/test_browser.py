@@ -1,0 +1,229 @@
+"""People's journeys, in Chromium. With REQUIRE_BROWSER set, a missing browser is a failure."""
+
+import csv
+import json
+import os
+import random
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+import topocat
+from support import CHROMIUM, CHROMIUM_FLAGS, HOSTILE, QUERIES, SLURM, serving
+from test_resolve import DEFAULTS, FRAGMENTS
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("REQUIRE_BROWSER"), reason="Chromium is not installed"
+)
+
+KINDS_OF_PAGE = [
+    *("", "explore/?q=v5p-512&compare=v5p-4x8x8&compare=h100-1x1x8", "collisions/", "tools/"),
+    *(
+        "tpu/v6e/",
+        "names/v4-512/",
+        "tpu/v4/4x8x8/",
+        "tpu/v6e/2x4/",
+        "gpu/gb200/",
+        "gpu/gb200/2x9x4/",
+        "guide/check/",
+    ),
+]
+RESOLVE_ALL = """async ([base, queries]) => {
+  const { loadCatalog } = await import(`${base}assets/catalog.js`);
+  const { Resolver } = await import(`${base}assets/resolve.js`);
+  const resolver = new Resolver(await loadCatalog());
+  const ids = (list) => list.map((item) => item.id);
+  return queries.map((query) => resolver.resolve(query)).map((a) => [
+    a.valid, ids(a.topologies), a.default?.id ?? null, a.reason, a.message, ids(a.suggestions), ids(a.families), a.name,
+  ]);
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert CHROMIUM
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture(scope="module")
+def base(site):
+    with serving(site) as url:
+        yield url
+
+
+@pytest.fixture
+def visit(browser, base):
+    """Opens pages, and fails the test on any console error or request to another host."""
+    contexts, trouble = [], []
+
+    def visit(path="", at=base, **options):
+        contexts.append(
+            browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
+        )
+        page = contexts[-1].new_page()
+        page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+        page.on("pageerror", trouble.append)
+        page.on("dialog", trouble.append)
+        page.on(
+            "request", lambda r: r.url.startswith((at, "data:", "blob:")) or trouble.append(r.url)
+        )
+        page.goto(at + path)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert trouble == []
+
+
+def listed(page):
+    expect(page.locator("#tc-count")).to_contain_text("topolog")
+    return page.locator("a[data-id]").evaluate_all("links => links.map(link => link.dataset.id)")
+
+
+def assert_same_answers(page, base, catalog, queries):
+    for query, answer in zip(queries, page.evaluate(RESOLVE_ALL, [base, queries]), strict=True):
+        a = catalog.resolve(query)
+        assert answer == [
+            a.valid,
+            [*a.topologies],
+            a.default,
+            a.reason,
+            a.message,
+            [*a.suggestions],
+            [*a.families],
+            a.name,
+        ], query
+
+
+def test_the_browser_answers_as_python_does(visit, base, catalog):
+    chance = random.Random(1)
+    queries = [query for query, _ in DEFAULTS] + [
+        *QUERIES["families"],
+        *QUERIES["refusals"],
+        *catalog.resolver.spellings,
+    ]
+    queries += ["".join(chance.choices(FRAGMENTS, k=chance.randint(1, 7))) for _ in range(2000)]
+    for family in catalog.families:
+        queries += [
+            f"{family.id}-{chance.choice([chance.randint(1, 99), 32 * chance.randint(1, 700)])}"
+            for _ in range(40)
+        ]
+        queries += [
+            f"{family.id}:{'x'.join(chance.choices(['1', '2', '3', '4', '6', '8', '16', '24'], k=chance.randint(2, 3)))}"
+            for _ in range(60)
+        ]
+    assert_same_answers(visit(), base, catalog, queries)
+
+
+def test_a_clusters_site(visit, cluster_site, cluster_file):
+    queries = [
+        f"tpu7x={shape}" for shape in ("2x2x2", "2x2x8", "8x4x4", *SLURM["malformed_shapes"])
+    ]
+    queries += ["TPU7X=2x2x2", "Lab=2x4", "lab-8", "Lab-8", f"{HOSTILE}-256", f"{HOSTILE}=2x4"]
+    with serving(cluster_site) as at:
+        page = visit("explore/", at)
+        assert_same_answers(page, at, topocat.load(slurm=cluster_file), queries)
+        assert f"{HOSTILE}-2x4" in listed(page)
+        with page.expect_download() as download:
+            page.get_by_text("Download CSV").click()
+        assert (
+            next(csv.DictReader(download.value.path().read_text().splitlines()))["family"]
+            == f"'{HOSTILE}"
+        )
+        page.locator("a[data-id]").first.click()
+        expect(page.locator("h1")).to_contain_text(HOSTILE)
+
+
+def test_from_a_name_to_a_request(visit):
+    page = visit()
+    page.keyboard.press("/")
+    page.keyboard.type("v5p-512")
+    expect(page.locator(".tc-results .tc-alert")).to_contain_text("may be 2 different shapes")
+    expect(page.locator(".tc-result").first).to_contain_text("v5p-4x8x8")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("v5p-4x8x8")
+    page.get_by_role("tab", name="XPK").press("ArrowRight")
+    page.get_by_role("tabpanel").get_by_title("Copy to clipboard").click()
+    assert "--type=v5p --topology=4x8x8" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_an_invalid_name_leads_to_the_nearest(visit):
+    page = visit("guide/names/")
+    page.get_by_role("searchbox").fill("v5p-4")
+    expect(page.locator(".tc-results")).to_contain_text("no slice of 4 TensorCores")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("v5p-2x2x1")
+
+
+def test_the_lookup_finds_the_manual(visit):
+    page = visit("names/v5p-512/")
+    page.get_by_role("searchbox").fill("pre-commit")
+    page.locator(".tc-manual a").first.click()
+    assert "/guide/" in page.url
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("q=v5p-512", ["v5p-4x8x8", "v5p-4x4x16"]),
+        ("q=v4-256", ["v4-4x4x8"]),
+        ("q=v4-256&orders=on", ["v4-4x4x8", "v4-4x8x4", "v4-8x4x4"]),
+        ("q=v4-8x4x4", ["v4-8x4x4"]),
+        ("q=v5p-4", []),
+        ("collision=layout", ["v5e-2x4", "v6e-2x4"]),
+        ("family=v5e&tool=xpk&max_vms=2", ["v5e-2x4"]),
+        ("family=v6e&min_hbm=4096&sort=-chips", ["v6e-16x16", "v6e-8x16"]),
+        ("evidence=documented&min_chips=6000", ["v5p-16x16x24"]),
+    ],
+)
+def test_explorer_urls(visit, query, expected):
+    assert listed(visit(f"explore/?{query}")) == expected
+
+
+def test_explorer_keeps_its_state_and_downloads_it(visit):
+    page = visit("explore/")
+    page.get_by_label("Family").select_option("v5p")
+    page.get_by_label("Chips, to").fill("256")
+    for _ in range(2):
+        page.get_by_role("button", name="Bisection").click()
+    for topology in listed(page)[:4]:
+        page.get_by_label(f"Compare {topology}", exact=True).check()
+    page.reload()
+    ids = listed(page)
+    assert (ids[0], len(ids)) == ("v5p-4x8x8", 9)
+    expect(page.locator("#tc-compare thead a")).to_have_text(ids[:4])
+    expect(page.get_by_label(f"Compare {ids[4]}", exact=True)).to_be_disabled()
+    with page.expect_download() as download:
+        page.get_by_text("Download JSON").click()
+    assert [row["id"] for row in json.loads(download.value.path().read_text())] == ids
+
+
+def test_pages_read_without_javascript(visit):
+    page = visit("tpu/tpu7x/4x4x4/", java_script_enabled=False)
+    expect(page.get_by_text("--layout=tpu7x=4x4x4")).to_be_visible()
+    expect(page.get_by_text("cannot request it").first).to_be_visible()
+    page.get_by_role("searchbox").press("Enter")
+    expect(page.get_by_role("link", name="TPU v5p")).to_be_visible()
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
+@pytest.mark.parametrize("path", KINDS_OF_PAGE)
+def test_accessible_and_within_the_screen(visit, path, scheme, width):
+    page = visit(
+        path, color_scheme=scheme, viewport={"width": width, "height": 800}, reduced_motion="reduce"
+    )
+    page.get_by_role("searchbox").fill("v5p-512")
+    expect(page.locator(".tc-alert").first).to_be_visible()
+    page.wait_for_function("document.getAnimations().length === 0")
+    violations = Axe().run(page).response["violations"]
+    serious = [
+        (v["id"], v["nodes"][0]["html"])
+        for v in violations
+        if v["impact"] in ("serious", "critical")
+    ]
+    assert serious == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -1,0 +1,119 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import topocat
+from support import QUERIES
+from topocat.core.shapes import format_shape, parse_shape
+
+DEFAULTS = [(query, best) for best, queries in QUERIES["defaults"].items() for query in queries]
+FRAGMENTS = [
+    "v5p",
+    "tpu7x",
+    "v6e",
+    "gb200",
+    "h100-80gb-8",
+    "tpu",
+    "ct6e-standard-8t",
+    "x",
+    "×",
+    "-",
+    ":",
+    "=",
+    " ",
+    ",",
+    "0",
+    "2",
+    "4",
+    "16",
+    "512",
+    "chips",
+    "vms",
+    "_twisted",
+    "٣",
+    "\n",
+]
+
+
+@pytest.mark.parametrize(("query", "best"), DEFAULTS)
+def test_spellings(catalog, query, best):
+    assert catalog.resolve(query).default == best
+
+
+@pytest.mark.parametrize(("query", "families"), QUERIES["families"].items())
+def test_queries_with_many_answers(catalog, query, families):
+    answer = catalog.resolve(query)
+    assert (answer.valid, list(answer.families)) == (True, families)
+
+
+@pytest.mark.parametrize(("query", "expected"), QUERIES["refusals"].items())
+def test_refusals(catalog, query, expected):
+    answer = catalog.resolve(query)
+    assert not answer.valid
+    assert [answer.reason, *answer.suggestions][: len(expected)] == expected
+
+
+def test_every_id_and_name_reads_back(catalog):
+    for topology in (*catalog.topologies, *catalog.gpu_topologies):
+        assert catalog.resolve(topology.id).topologies == (topology.id,)
+    for name in (*catalog.names, *catalog.gpu_names):
+        assert catalog.resolve(name.name).default == f"{name.family}-{name.default}"
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=9).map("".join) | st.text())
+def test_any_query_gets_real_topologies_or_a_reason(catalog, query):
+    answer = catalog.resolve(query)
+    assert bool(answer.topologies) == answer.valid == (answer.reason is None)
+    for found in (*answer.topologies[:3], *answer.suggestions):
+        assert catalog.topology(found).id == found
+
+
+@given(st.lists(st.integers(1, 1600), min_size=1, max_size=3).map(tuple))
+def test_a_printed_shape_parses_back(shape):
+    assert parse_shape(format_shape(shape)) == shape
+
+
+@given(st.text("0123456789xX×-+ \n٣"))
+def test_a_parsed_shape_prints_back(text):
+    shape = parse_shape(text)
+    assert shape is None or format_shape(shape) == text
+
+
+def test_command_leads_with_the_counts_and_warns(run):
+    status, out, err = run("resolve", "v5p-512")
+    assert status == 0
+    assert out.startswith("v5p-512: 256 chips, 512 TensorCores, 256 JAX devices, 64 VMs\n")
+    assert "4x4x16 has 1/2 of the bisection" in err
+    assert "ask for it: v5p-4x8x8" in err
+    assert run("resolve", "v5p-4x8x8").err == ""
+
+
+def test_command_refuses_with_the_nearest(run):
+    status, out, _ = run("resolve", "v5p-4")
+    assert (status, "v5p-8" in out) == (1, True)
+
+
+def test_json_fields(run):
+    expected = {
+        "valid": True,
+        "topologies": ["v5p-4x4x16", "v5p-4x8x8"],
+        "default": "v5p-4x8x8",
+        "reason": None,
+        "suggestions": [],
+    }
+    assert run("resolve", "v5p-512", "--format", "json").json.items() >= expected.items()
+
+
+def test_collisions_command(run):
+    lines = run("collisions", "--family", "v5p", "--kind", "shape").out.splitlines()
+    assert (len(lines), lines[0].split()[0]) == (105, "v5p-512")
+    assert run("collisions", "--family", "v9").status == 2
+
+
+def test_python_api(catalog):
+    assert all(hasattr(topocat, name) for name in topocat.__all__)
+    assert catalog.validate("v5litepod", "2x2") is None
+    assert catalog.validate("v5e", "2x2", tool="xpk").reason == "not-listed"
+    assert catalog.validate("v5p", "4x4x").reason == "malformed"
+    with pytest.raises(topocat.NotFoundError, match="nearest: v5p-2x2x1"):
+        catalog.topology("v5p-4")

@@ -1,0 +1,108 @@
+"""`diff` and `audit`."""
+
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+
+from support import ROOT
+
+CLEAN = "name,shape\nv5p-512,4x8x8\nv4-8,2x2x1\n"
+NO_CHANGE = {"retargeted": [], "removed": [], "added": [], "new_collisions": []}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{\n\t"v5p-512": "4x8x8",\n\t"v4-8": "2x2x1"\n}'),
+        ("a.json", '\ufeff{"v5p-512":{"topology":"4x8x8"},"v4-8":{"shape":"2x2x1"}}'),
+        ("a.yaml", "V5P-512: 4 × 8 × 8\r\nv4-8: 2X2X1\r\n"),
+        (
+            "a.csv",
+            "\ufeffsep=;\r\nOur slices;;\r\n;;\r\nOwner;SHAPE ; Name\r\nx;4x8x8;v5p-512\r\n;;\r\n;2x2x1;v4-8\r\n",
+        ),
+        ("a.tsv", "Accelerator type\tTopology\nv5p-512\t4x8x8\n\nv4-8\t2x2x1"),
+        ("table", '"name", "shape"\n"v5p-512", "4x8x8"\nv4-8,2x2x1\nv4-8,2x2x1\n'),
+    ],
+)
+def test_tables_as_people_save_them(run, write, name, text):
+    assert (
+        run("diff", write("clean.csv", CLEAN), write(name, text), "--format", "json").json
+        == NO_CHANGE
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "fault"),
+    [
+        ("a.csv", CLEAN + "v4-8,2x2x2\n", "a.csv:4: v4-8: is 2x2x2 here, and 2x2x1 on line 3"),
+        ("a.csv", CLEAN + "v4-16\n", "a.csv:4: v4-16: has no shape"),
+        ("a.csv", "a,b\n1,2\n", "no header row"),
+        ("a.csv", "name,shape\n", "holds no names"),
+        ("a.csv", CLEAN.encode("utf-16"), "UTF-8"),
+        ("a.json", '{"v4-8": "2x2x1",\n"v4-8": "2x2x2"}', "a.json:2: v4-8: duplicate key"),
+        ("a.json", '{"v4-8": [2, 2, 1]}', "expected a shape"),
+        ("a.json", '{"schema_version": "1.0.0", "names": [', "not valid JSON"),
+        ("a.json", '{"schema_version": "2.0.0", "names": []}', "schema version 2.0.0"),
+    ],
+)
+def test_bad_tables(run, write, name, text, fault):
+    status, _, err = run("audit", write(name, text))
+    assert (status, fault in err) == (2, True), err
+
+
+def test_plain_tables(run, write):
+    old = write("old.csv", CLEAN)
+    grown = run("diff", old, write("a.csv", CLEAN + "v5p-4x4x16,4x4x16\n"), "--format", "json")
+    assert (grown.status, grown.json) == (
+        0,
+        {**NO_CHANGE, "added": ["v5p-4x4x16"], "new_collisions": ["v5p-512"]},
+    )
+    moved = run("diff", old, write("b.yaml", "v5p-512: 4x4x16"))
+    assert moved.status == 1
+    assert "4x8x8 -> 4x4x16  bisection 64 -> 32 links, loses 1/2" in moved.out
+    assert "Removed: v4-8" in moved.out
+
+
+def test_catalogs(run, write):
+    export = run("export").json
+    new = write("new.json", json.dumps(export))
+    export["topologies"] = [t for t in export["topologies"] if t["id"] != "v5p-4x4x16"]
+    next(name for name in export["names"] if name["name"] == "v5p-512")["shapes"] = ["4x8x8"]
+    old = write("old.json", json.dumps(export))
+    assert run("diff", old, new, "--format", "json").json == {
+        **NO_CHANGE,
+        "added": ["v5p-4x4x16"],
+        "new_collisions": ["v5p-512"],
+    }
+    assert run("diff", new, old, "--format", "json").json["removed"] == ["v5p-4x4x16"]
+    assert run("diff", ROOT / "snapshot.csv", new, "--format", "json").json == NO_CHANGE
+    assert run("diff", write("all.csv", run("export", "--format", "csv").out), new).status == 0
+    assert run("diff", write("tool.yaml", "v5litepod-16: 4x4"), new).status == 0
+
+
+def test_markdown_keeps_names_as_text(run, write):
+    name = "`a|<script>@team"
+    old, new = (write(f"{shape}.json", json.dumps({name: shape})) for shape in ("2x2", "4x4"))
+    html = MarkdownIt().enable("table").render(run("diff", old, new, "--format", "markdown").out)
+    assert "<td><code>`a|&lt;script&gt;@team</code></td>" in html
+
+
+def test_audit(run, write):
+    text = "v5p-8: 2x2x2\nv5p-64: 2x2x8\nv5p-4: 2x2x1\nv5p-512: 4x4x16\nv5p-16: 2x2x2\nv9z-8: 2x2\nv5p-32: big\n"
+    result = run("audit", write("table.yaml", text), "--format", "json")
+    assert [(f["line"], f["rule"], f["severity"]) for f in result.json["findings"]] == [
+        *((1, "wrong-size", "error"), (2, "impossible-shape", "error")),
+        *(
+            (3, "invented-name", "error"),
+            (4, "narrow-pick", "warning"),
+            (7, "impossible-shape", "error"),
+        ),
+    ]
+    assert (result.status, result.json["skipped"], len(result.json["missing"])) == (1, 1, 144 - 5)
+
+
+def test_audit_options(run, write):
+    assert run("audit", write("a.yaml", "v5p-8: 2x2x2"), "--naming", "chips").status == 0
+    narrow = write("b.yaml", "v5p-512: 4x4x16")
+    assert (run("audit", narrow).status, run("audit", narrow, "--strict").status) == (0, 1)
