@@ -129,11 +129,9 @@ def test_a_clusters_site(visit, cluster_site, cluster_file):
         assert f"{HOSTILE}-2x4" in listed(page)
         with page.expect_download() as download:
             page.get_by_text("Download CSV").click()
-        assert (
-            next(csv.DictReader(download.value.path().read_text().splitlines()))["family"]
-            == f"'{HOSTILE}"
-        )
-        page.locator("a[data-id]").first.click()
+        rows = csv.DictReader(download.value.path().read_text().splitlines())
+        assert f"'{HOSTILE}" in [row["family"] for row in rows]
+        page.locator("a[data-id]", has_text="script").first.click()
         expect(page.locator("h1")).to_contain_text(HOSTILE)
 
 

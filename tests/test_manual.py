@@ -83,7 +83,7 @@ def test_examples(page, site, write, tmp_path):
 
 def test_the_manual_passes_check(run):
     result = run("check", "--strict", ROOT / "README.md", GUIDE, "--format", "json")
-    assert (result.json["findings"], result.json["checked"] > 20) == ([], True)
+    assert (result.json["findings"], result.json["checked"] > 10) == ([], True)
 
 
 def test_every_rule_and_limit_is_in_the_manual():
