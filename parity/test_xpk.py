@@ -2,11 +2,12 @@ import argparse
 import random
 import shlex
 
-from xpk.core.system_characteristics import UserFacingNameToSystemCharacteristics as TABLE
+from xpk.core import system_characteristics
 from xpk.parser.core import set_parser
 
 from topocat.outputs.snippets import snippet
 
+TABLE = system_characteristics.UserFacingNameToSystemCharacteristics
 # XPK's label for an NVLink domain stands on a one-VM entry. We keep the VM, as 1x1x4.
 DOMAIN_ON_ONE_VM = {"gb200-4": "1x72", "gb200-4-nolssd": "1x72"}
 

@@ -29,13 +29,15 @@ KINDS_OF_PAGE = [
         "guide/check/",
     ),
 ]
+AXES = ["1", "2", "3", "4", "6", "8", "16", "24"]
 RESOLVE_ALL = """async ([base, queries]) => {
   const { loadCatalog } = await import(`${base}assets/catalog.js`);
   const { Resolver } = await import(`${base}assets/resolve.js`);
   const resolver = new Resolver(await loadCatalog());
   const ids = (list) => list.map((item) => item.id);
   return queries.map((query) => resolver.resolve(query)).map((a) => [
-    a.valid, ids(a.topologies), a.default?.id ?? null, a.reason, a.message, ids(a.suggestions), ids(a.families), a.name,
+    a.valid, ids(a.topologies), a.default?.id ?? null, a.reason, a.message,
+    ids(a.suggestions), ids(a.families), a.name,
   ]);
 }"""
 
@@ -112,7 +114,7 @@ def test_the_browser_answers_as_python_does(visit, base, catalog):
             for _ in range(40)
         ]
         queries += [
-            f"{family.id}:{'x'.join(chance.choices(['1', '2', '3', '4', '6', '8', '16', '24'], k=chance.randint(2, 3)))}"
+            f"{family.id}:{'x'.join(chance.choices(AXES, k=chance.randint(2, 3)))}"
             for _ in range(60)
         ]
     assert_same_answers(visit(), base, catalog, queries)

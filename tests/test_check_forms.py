@@ -24,7 +24,10 @@ def pod(label="tpu-v6e-slice", shape="4x4", *chips):
     containers = ", ".join(
         f"{{resources: {{limits: {{google.com/tpu: {n}}}}}}}" for n in chips or [4]
     )
-    return f"{{spec: {{nodeSelector: {{{LABEL}: {label}, {SHAPE}: {shape}}}, containers: [{containers}]}}}}"
+    return (
+        f"{{spec: {{nodeSelector: {{{LABEL}: {label}, {SHAPE}: {shape}}}, containers: "
+        f"[{containers}]}}}}"
+    )
 
 
 def affinity(operator, values):
@@ -59,18 +62,22 @@ FORMS = {
         (f"{VM} --accelerator-type=v7x-8", None),
         (f"{VM} --accelerator-type=v9z-8", None),
         (
-            "gcloud alpha compute tpus queued-resources create a --node-count=3 --accelerator-type=v6e-16",
+            "gcloud alpha compute tpus queued-resources create a --node-count=3 "
+            "--accelerator-type=v6e-16",
             None,
         ),
         (f"{POOL} --machine-type=ct6e-standard-4t --tpu-topology=4x4 --num-nodes=«2", "vm-count"),
         (f"{POOL} --machine-type=«ct6e-standard-8t --tpu-topology=4x4", "chips-per-vm"),
         (
-            f"{POOL} --machine-type=ct6e-standard-4t --tpu-topology=4x4 --num-nodes=0 --max-nodes=«8",
+            f"{POOL} --machine-type=ct6e-standard-4t --tpu-topology=4x4 --num-nodes=0 "
+            f"--max-nodes=«8",
             "vm-count",
         ),
         (f"{POOL} --machine-type=ct6e-standard-8t --num-nodes=5", None),
         (
-            f"gcloud compute resource-policies create workload-policy p --accelerator-topology=4x4x4\n{POOL} --machine-type=tpu7x-standard-4t --placement-policy=p --num-nodes=«8",
+            f"gcloud compute resource-policies create workload-policy p "
+            f"--accelerator-topology=4x4x4\n"
+            f"{POOL} --machine-type=tpu7x-standard-4t --placement-policy=p --num-nodes=«8",
             "vm-count",
         ),
         ("python3 xpk/xpk.py cluster create --device-type=«v5litepod-4", "tool-refuses"),
@@ -98,7 +105,8 @@ FORMS = {
         (f"T=«v5p-7\nmain() {{\n  {XPK} --tpu-type=$T\n}}", "unknown-name"),
         (f"T=v5p-7\nmain() {{\n  {XPK} --tpu-type=$T\n}}\nT=v5p-8", None),
         (
-            f"N=2\nif a; then S=2x4; else S=4x4; N=4; fi\n{POOL} --machine-type=ct6e-standard-4t --tpu-topology=$S --num-nodes=$N",
+            f"N=2\nif a; then S=2x4; else S=4x4; N=4; fi\n"
+            f"{POOL} --machine-type=ct6e-standard-4t --tpu-topology=$S --num-nodes=$N",
             None,
         ),
         (f"T=v5p-7\nread T\n{XPK} --tpu-type=$T", None),
@@ -108,7 +116,8 @@ FORMS = {
         (f"{XPK} --cluster <NAME> --tpu-type «v5p-7 --zone <YOUR ZONE>", "unknown-name"),
         (f"# Wrong:\n{XPK} --tpu-type=v5p-7", None),
         (
-            f"S=«3x3\nkubectl apply -f - <<EOF\nnodeSelector:\n  {LABEL}: tpu-v6e-slice\n  {SHAPE}: $S\nEOF\n",
+            f"S=«3x3\nkubectl apply -f - <<EOF\nnodeSelector:\n  {LABEL}: tpu-v6e-slice\n"
+            f"  {SHAPE}: $S\nEOF\n",
             "unknown-shape",
         ),
     ],
@@ -127,7 +136,8 @@ FORMS = {
         (f"kind: Job\nspec: {{parallelism: 1, template: {pod()}}}", None),
         (f"kind: Job\nspec: {{parallelism: 9, template: {pod('tpu-v6e-slice', '2x2')}}}", None),
         (
-            f"spec: {{completionMode: Indexed, parallelism: 4, completions: «8, template: {pod()}}}",
+            f"spec: {{completionMode: Indexed, parallelism: 4, completions: «8, template: "
+            f"{pod()}}}",
             "vm-count",
         ),
         (f"workerGroupSpecs: [{{replicas: 5, numOfHosts: «2, template: {pod()}}}]", "vm-count"),
@@ -140,25 +150,30 @@ FORMS = {
             "vm-count",
         ),
         (
-            f"leaderWorkerTemplate: {{size: 5, leaderTemplate: {{spec: {{}}}}, workerTemplate: {pod()}}}",
+            f"leaderWorkerTemplate: {{size: 5, leaderTemplate: {{spec: {{}}}}, "
+            f"workerTemplate: {pod()}}}",
             None,
         ),
         (
-            f"leaderWorkerTemplate: {{size: 8, subGroupPolicy: {{subGroupSize: 4}}, workerTemplate: {pod()}}}",
+            f"leaderWorkerTemplate: {{size: 8, subGroupPolicy: {{subGroupSize: 4}}, "
+            f"workerTemplate: {pod()}}}",
             None,
         ),
         (
-            f"kind: ResourceFlavor\nspec: {{nodeLabels: {{{LABEL}: tpu-v6e-slice, {SHAPE}: «2x8}}}}",
+            f"kind: ResourceFlavor\nspec: {{nodeLabels: {{{LABEL}: tpu-v6e-slice, {SHAPE}: "
+            f"«2x8}}}}",
             "unknown-shape",
         ),
         (affinity("In", "4x4, «4x6"), "unknown-shape"),
         (affinity("NotIn", "4x6"), None),
         (
-            f"metadata: {{annotations: {{cloud.google.com/gke-tpu-slice-topology: 4x4x8}}}}\nspec: {{parallelism: «16, template: {pod('tpu7x', '4x4x4')}}}",
+            f"metadata: {{annotations: {{cloud.google.com/gke-tpu-slice-topology: 4x4x8}}}}\n"
+            f"spec: {{parallelism: «16, template: {pod('tpu7x', '4x4x4')}}}",
             "vm-count",
         ),
         (
-            f"a: {{{{ b }}\n---\nx: &x {{{SHAPE}: «3x3}}\nnodeSelector: {{<<: *x, {LABEL}: tpu-v6e-slice}}",
+            f"a: {{{{ b }}\n---\nx: &x {{{SHAPE}: «3x3}}\n"
+            f"nodeSelector: {{<<: *x, {LABEL}: tpu-v6e-slice}}",
             "unknown-shape",
         ),
         ("resources: {accelerators: «tpu-v6e-12}", "unknown-name"),
@@ -167,7 +182,8 @@ FORMS = {
         ("compile_topology: '«v5e-12'", "unknown-name"),
         ("compile_topology: ''", None),
         (
-            "tpu_types:\n- type: a\n  shape_per_node: 2x2\n  shape_per_segment: 4x4\n  «nodes_per_pod: 5",
+            "tpu_types:\n- type: a\n  shape_per_node: 2x2\n  shape_per_segment: 4x4\n"
+            "  «nodes_per_pod: 5",
             "slurm-config",
         ),
         (f"steps:\n- run: |\n    echo ${{{{ a.b }}}}\n    {XPK} --tpu-type=«v5p-7", "unknown-name"),
@@ -184,16 +200,19 @@ FORMS = {
             node_pool(
                 "«8", '"tpu7x-standard-4t"', "policy_name = google_compute_resource_policy.p.name"
             )
-            + 'resource "google_compute_resource_policy" "p" {\nworkload_policy { accelerator_topology = "4x4x4" }\n}',
+            + 'resource "google_compute_resource_policy" "p" {\n'
+            'workload_policy { accelerator_topology = "4x4x4" }\n}',
             "vm-count",
         ),
         ('resource "google_tpu_v2_vm" "a" { accelerator_type = "«v5e-8" }', "tool-spelling"),
         (
-            'resource "google_tpu_v2_vm" "a" {\naccelerator_config {\ntype = "V5LITE_POD"\ntopology = "«2x8"\n}\n}',
+            'resource "google_tpu_v2_vm" "a" {\naccelerator_config {\ntype = "V5LITE_POD"\n'
+            'topology = "«2x8"\n}\n}',
             "unknown-shape",
         ),
         (
-            'pools = [{ machine_type = "ct4p-hightpu-4t", topology = "2x2x2", node_count = «4 }, { machine_type = "n2-standard-8", node_count = 3 }]',
+            'pools = [{ machine_type = "ct4p-hightpu-4t", topology = "2x2x2", node_count = '
+            '«4 }, { machine_type = "n2-standard-8", node_count = 3 }]',
             "vm-count",
         ),
     ],
@@ -221,7 +240,8 @@ FORMS = {
         ("Two slices of v5p-32 (32 chips), or v6e-16 (2 hosts).", None),
         ("Use `v5litepod-4`, not `v5e-3`. v5p-512 is ambiguous.", None),
         (
-            "pool-v5p-100 v5p-100-team step_v5p-100.pickle GHSA-xv5p-100 [a](v5p-100) v5p-<N> V4-12",
+            "pool-v5p-100 v5p-100-team step_v5p-100.pickle GHSA-xv5p-100 [a](v5p-100) "
+            "v5p-<N> V4-12",
             None,
         ),
         ("| Type | Hosts |\n|-|-|\n| v5p-64 | «16 |", "wrong-figure"),
@@ -233,11 +253,13 @@ FORMS = {
         ("| Name | Slices | Chips |\n|-|-|-|\n| v6e-256 | 2 | 512 |", None),
         ("| Ticket | Cores |\n|-|-|\n| V4-12 | 3 |", None),
         (
-            f"1. Set:\n\n   ```bash\n   T=«v5p-7\n   ```\n\n   ```sh\n   {XPK} --tpu-type=$T\n   ```",
+            f"1. Set:\n\n   ```bash\n   T=«v5p-7\n   ```\n\n   ```sh\n   {XPK} --tpu-type=$T\n"
+            f"   ```",
             "unknown-name",
         ),
         (
-            f"```sh\nS=2x4 N=2\n```\n```sh\nS=4x4\n```\n```sh\n{POOL} -m ct6e-standard-4t --tpu-topology=$S --num-nodes=$N\n```",
+            f"```sh\nS=2x4 N=2\n```\n```sh\nS=4x4\n```\n```sh\n"
+            f"{POOL} -m ct6e-standard-4t --tpu-topology=$S --num-nodes=$N\n```",
             None,
         ),
         (f"```console\n$ {XPK} --tpu-type=«v5p-7\n{XPK} --tpu-type=v5p-9\n```", "unknown-name"),

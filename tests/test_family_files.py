@@ -23,8 +23,9 @@ def test_an_edit_changes_the_next_answer(write, tmp_path):
 def test_all_faults_come_in_one_run(run, write, tmp_path):
     write(
         "a.yaml",
-        LAB
-        + "titel: x\nchip: {source: [], hbm: lots}\ndocumented: {source: [nowhere], shapes: [4x]}\ndefaults: {lab-256: 8x8x8}\nspellings: [v5litepod]\nnotes: []\nnotes: []\n",
+        LAB + "titel: x\nchip: {source: [], hbm: lots}\n"
+        "documented: {source: [nowhere], shapes: [4x]}\ndefaults: {lab-256: 8x8x8}\n"
+        "spellings: [v5litepod]\nnotes: []\nnotes: []\n",
     )
     write("b.yaml", LAB)
     write("c.yaml", "id: [")

@@ -159,6 +159,8 @@ def test_files_as_editors_save_them(run, write, saved):
     [
         (tpu_yaml(entry()).encode("utf-16"), "UTF-8"),
         (tpu_yaml(entry()).replace("  ", "\t"), "tabs"),
+        (tpu_yaml(entry()).replace("type: ", "type:\xa0"), "no-break space"),
+        (f"```yaml\n{tpu_yaml(entry())}```", "Markdown fence"),
     ],
 )
 def test_unreadable_files_name_the_cause(run, write, content, cause):

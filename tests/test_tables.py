@@ -19,7 +19,8 @@ NO_CHANGE = {"retargeted": [], "removed": [], "added": [], "new_collisions": []}
         ("a.yaml", "V5P-512: 4 × 8 × 8\r\nv4-8: 2X2X1\r\n"),
         (
             "a.csv",
-            "\ufeffsep=;\r\nOur slices;;\r\n;;\r\nOwner;SHAPE ; Name\r\nx;4x8x8;v5p-512\r\n;;\r\n;2x2x1;v4-8\r\n",
+            "\ufeffsep=;\r\nOur slices;;\r\n;;\r\nOwner;SHAPE ; Name\r\nx;4x8x8;v5p-512\r\n"
+            ";;\r\n;2x2x1;v4-8\r\n",
         ),
         ("a.tsv", "Accelerator type\tTopology\nv5p-512\t4x8x8\n\nv4-8\t2x2x1"),
         ("table", '"name", "shape"\n"v5p-512", "4x8x8"\nv4-8,2x2x1\nv4-8,2x2x1\n'),
@@ -89,7 +90,10 @@ def test_markdown_keeps_names_as_text(run, write):
 
 
 def test_audit(run, write):
-    text = "v5p-8: 2x2x2\nv5p-64: 2x2x8\nv5p-4: 2x2x1\nv5p-512: 4x4x16\nv5p-16: 2x2x2\nv9z-8: 2x2\nv5p-32: big\n"
+    text = (
+        "v5p-8: 2x2x2\nv5p-64: 2x2x8\nv5p-4: 2x2x1\nv5p-512: 4x4x16\nv5p-16: 2x2x2\nv9z-8: 2x2\n"
+        "v5p-32: big\n"
+    )
     result = run("audit", write("table.yaml", text), "--format", "json")
     assert [(f["line"], f["rule"], f["severity"]) for f in result.json["findings"]] == [
         *((1, "wrong-size", "error"), (2, "impossible-shape", "error")),

@@ -14,6 +14,12 @@ from topocat.resources import DATA
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
+_HINTS = {
+    "\t": "YAML is indented with spaces, not tabs",
+    "\xa0": "a no-break space stands where a space should",
+    "\n```": "remove the Markdown fence",
+    "\n//": "comments start with #, not //",
+}
 
 Trail = tuple[str | int, ...]
 
@@ -32,8 +38,9 @@ def compose(text: str, path: object, *, is_ours: bool = False) -> list[Node]:
         mark = getattr(error, "problem_mark", None)
         line = mark.line + 1 if mark else None
         problem = getattr(error, "problem", None) or getattr(error, "reason", "")
-        if mark and "\t" in "".join(text.split("\n")[mark.line : mark.line + 1]):
-            problem += "; YAML is indented with spaces, not tabs"
+        # The parser may notice only on the line after the cause.
+        nearby = "\n".join(text.split("\n")[max(0, line - 2) : line]) if line else ""
+        problem += "".join(f"; {hint}" for sign, hint in _HINTS.items() if sign in f"\n{nearby}")
         raise YamlSyntaxError(Fault(str(path), line, f"is not valid YAML: {problem}")) from None
 
 

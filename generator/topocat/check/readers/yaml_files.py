@@ -30,10 +30,8 @@ def _document(text: Text) -> Reading:
     try:
         roots = compose(text.value, "")
     except YamlSyntaxError as error:
-        yield Skip(
-            text.origin(text.index((error.faults[0].line or 1) - 1)),
-            "a template, or YAML that does not parse",
-        )
+        fault = error.faults[0]
+        yield Skip(text.line((fault.line or 1) - 1).offset, f"a template, or it {fault.message}")
         return
     tree = Tree(text)
     for root in roots:
