@@ -41,11 +41,15 @@ class _QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128  # A browser opens more connections at once than the default allows.
+
+
 @contextmanager
 def serving(folder):
     """Serves a site on loopback, under a sub-path named after its folder."""
     handler = partial(_QuietHandler, directory=folder.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with _Server(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"

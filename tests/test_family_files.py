@@ -20,6 +20,11 @@ def test_an_edit_changes_the_next_answer(write, tmp_path):
         assert (name.default, "tool" in name.collisions) == (shape, shape != "4x8x8")
 
 
+def test_an_override_may_keep_out_xpks_shapes(write, tmp_path):
+    write("v5p.yaml", LAB.replace("lab", "v5p") + "tools_add_shapes: false")
+    assert max(t.chips for t in topocat.load(families=tmp_path).family("v5p").topologies) == 256
+
+
 def test_all_faults_come_in_one_run(run, write, tmp_path):
     write(
         "a.yaml",
@@ -55,6 +60,7 @@ def test_all_faults_come_in_one_run(run, write, tmp_path):
         (LAB + "defaults: {lab-5: 4x4x4}", "not a name in this family"),
         (LAB + "vms: {source: [], machines: [{type: m, chips: 8}]}", "no machine serves 2x2x1"),
         (LAB + "sources: {a: {title: A, url: 'javascript:x'}}", "http or https"),
+        (LAB + "network: {source: [], cube: 4x4}", "network.cube"),
         (LAB + "format: 2", "expected 1"),
         ("id: g\nkind: gpu", "gpu: is missing"),
     ],

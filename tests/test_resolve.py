@@ -104,6 +104,16 @@ def test_json_fields(run):
     assert run("resolve", "v5p-512", "--format", "json").json.items() >= expected.items()
 
 
+@pytest.mark.parametrize("words", [["--type=v4", "--topology=2x2x4"], ["--tpu-type", "v4-32"]])
+def test_a_tools_flags_as_the_query(run, words):
+    assert run("resolve", *words, "--format", "json").json["default"] == "v4-2x2x4"
+
+
+def test_a_query_that_settles_the_layout(run):
+    _, out, err = run("resolve", "v6e-8-1")
+    assert (out.splitlines()[0].endswith(", 1 VM"), err) == (True, "")
+
+
 def test_collisions_command(run):
     lines = run("collisions", "--family", "v5p", "--kind", "shape").out.splitlines()
     assert (len(lines), lines[0].split()[0]) == (105, "v5p-512")

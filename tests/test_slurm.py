@@ -93,6 +93,11 @@ def test_unquoted_pci_id_stays_text(run, write):
     assert (result.json["families"], result.err) == (["lab"], "")
 
 
+def test_a_declared_pci_id_wins(cluster):
+    path = cluster(entry(), entry("mine", pci_device_id="0x0076"))
+    assert topocat.load(slurm=path).resolve("0x1ae0:0x0076").families == ("mine",)
+
+
 def test_known_types_keep_their_facts_and_others_have_none(cluster):
     catalog = topocat.load(slurm=cluster(entry(), entry("lab")))
     known, unknown = (catalog.topology(f"{kind}-4x8x8") for kind in ("tpu7x", "lab"))

@@ -30,6 +30,9 @@ SUFFIXES = {"sh": ".sh", "yaml": ".yaml", "hcl": ".tf", "python": ".py"}
         ("v5litepod-16", "maxtext", "compile_topology=v5e-16"),
         ("v6e-8", "jax", "chips_per_host_bounds=(2, 4, 1)"),
         ("h100-mega-80gb-8", "xpk", "--device-type=h100-mega-80gb-8 --num-nodes=1"),
+        ("h100-mega-80gb-16", "xpk", "--device-type=h100-mega-80gb-8 --num-nodes=2"),
+        ("v6e 2 VMs", "gke", "--machine-type=ct6e-standard-4t --num-nodes=2"),
+        ("gb300-72", "gke", "hugepages"),
         ("gb200-2x18x4", "gke", "--num-nodes=18"),
     ],
 )
@@ -44,6 +47,8 @@ def test_requests(run, topology, tool, expected):
         ("v5p-4x4x16", "maxtext", "its one shape of this size is 4x8x8"),
         ("v5e-1x1", "xpk", "not in the list"),
         ("v5p-4x4x28", "ray", "at most 16x16x24"),
+        ("v6e-8-1", "xpk", "as 2 VMs"),
+        ("gb200-2x9x4", "xpk", "several domains"),
         ("tpu7-8", "jax", "libtpu does not know"),
         ("v2-8", "jobset", "no machine type"),
         ("h100-1x1x8", "slurm", "TPUs only"),
@@ -83,6 +88,13 @@ def test_every_snippet_passes_check(catalog, tool):
                 )
     assert written > 100
     assert judge.checked > 100 or tool == "ray"
+
+
+@pytest.mark.parametrize(
+    ("query", "warning"), [("2xv5p-64", "one slice"), ("v4-4x4x8_twisted", "untwisted")]
+)
+def test_what_a_request_leaves_out(run, query, warning):
+    assert warning in run("snippet", query, "--for", "xpk").err
 
 
 def test_a_type_stays_one_shell_word(cluster_file):

@@ -1,5 +1,6 @@
 """What topocat raises for input that it cannot use."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -19,9 +20,10 @@ class Fault(NamedTuple):
 class InputError(Exception):
     """Unusable input, with every fault found in it. Commands exit with status 2."""
 
-    def __init__(self, *faults: Fault) -> None:
+    def __init__(self, *faults: Fault, warnings: Iterable[Fault] = ()) -> None:
         super().__init__("\n".join(map(str, faults)))
         self.faults = faults
+        self.warnings = tuple(warnings)
 
     @classmethod
     def at(cls, path: object, message: str, line: int | None = None) -> "InputError":

@@ -22,6 +22,8 @@ class Explorer {
     this.state = new URLSearchParams(location.search);
     this.limit = FIRST_ROWS;
     this.fillForm();
+    // On a phone, filters that are not in use would push the results off the screen.
+    root.querySelector("details").open = innerWidth > 768 || [...this.state.keys()].some((key) => key !== "q");
     this.drawHead();
     this.form.addEventListener("submit", (event) => event.preventDefault());
     this.form.addEventListener("input", ({ target }) => {

@@ -11,7 +11,7 @@ const heading = (text) => element("p", { class: "tc-heading" }, text);
 const link = (url, title, detail, id) =>
   element("a", { href: siteUrl(url), class: "tc-result", "data-topology": id }, element("b", {}, title), element("span", {}, detail));
 const topologyLink = (t) =>
-  link(t.url, [`${t.id} `, t.is_default && t.collisions.includes("shape") && badge("default")], `${t.name}: ${counts(t)}`, t.id);
+  link(t.url, [`${t.id} `, t.is_default && t.collisions.includes("shape") && badge("default")], `${t.name}: ${counts(t)}${t.bisection_links ? `; bisection ${t.bisection_links}, ${t.evidence}` : ""}`, t.id);
 
 function matches(answer, text) {
   const all = answer.topologies.filter((t) => t === answer.default || !answer.name || !isAxisOrder(t));

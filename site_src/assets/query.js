@@ -32,7 +32,7 @@ export function parseQuery(catalog, text) {
 export function parseAmount(catalog, amount, query = {}) {
   const text = amount.replace(pattern(catalog, "filler", "g"), "").replace(pattern(catalog, "edges", "g"), "");
   const shape = text.match(pattern(catalog, "shape"));
-  if (shape) return { ...query, shape: shape[1].replaceAll(",", "x"), twisted: Boolean(shape[2]) };
+  if (shape) return { ...query, number: Number(shape[1] ?? 0), shape: shape[2].replaceAll(",", "x"), twisted: Boolean(shape[3]) };
   const size = text.match(pattern(catalog, "size"));
   if (!size) return { ...query, unread: text };
   return { ...query, number: Number(size[1]), unit: catalog.units[size[2]] ?? query.unit, oneVm: Boolean(size[3]) };

@@ -1,4 +1,4 @@
-// Mirrors topocat/core/resolve.py; tests/reference/queries.yaml tests both.
+// Mirrors topocat/core/resolve.py and answers.py; tests/reference/queries.yaml tests both.
 // An answer holds topology objects where Python's holds their ids.
 import { fill } from "./catalog.js";
 import { normalize, parseAmount, parseQuery, pattern } from "./query.js";
@@ -18,7 +18,7 @@ function splitLast(text, separator) {
 function merge(answers) {
   if (answers.length === 1) return answers[0];
   const all = (field) => answers.flatMap((answer) => answer[field]);
-  return { ...EMPTY, valid: true, topologies: all("topologies"), families: all("families") };
+  return { ...EMPTY, valid: true, topologies: all("topologies"), families: [...new Set(all("families"))] };
 }
 
 function wholeFamily({ family, machine }) {
@@ -59,7 +59,7 @@ export class Resolver {
       return this.within(plain(catalog.byId.get(id)), exact);
     }
     const pci = normalized.match(pattern(catalog, "pci"));
-    if (pci) return this.byPciId(`0x${pci[1]}:0x${pci[2]}`);
+    if (pci) return this.byPciId(`0x${pci[1]}:0x${pci[2].padStart(4, "0")}`);
     const query = parseQuery(catalog, normalized);
     if (!query.spelling) return this.acrossFamilies(query);
     const spelling = catalog.spellings.get(query.spelling);
@@ -111,6 +111,9 @@ export class Resolver {
     if (machine && !topology.machines.includes(machine)) {
       return this.refuse(family, "machine-type", [topology], { machine: machine.type });
     }
+    if (query.shape && query.number && query.number !== topology.chips * (query.unit ? 1 : family.cores_per_chip)) {
+      return this.refuse(family, "wrong-size", [topology], { name: topology.name });
+    }
     if (query.twisted && (family.kind === "gpu" || topology.twistable === false)) {
       return this.refuse(family, "not-twistable", [topology]);
     }
@@ -122,6 +125,10 @@ export class Resolver {
     const { number } = query;
     let unit = query.unit ?? (spelling.kind === "family" ? "cores" : "chips");
     if (unit === "each") unit = machine ? "vms" : "chips";
+    if (unit === "vms" && !machine && family.kind === "tpu") {
+      const each = family.machines.map((one) => this.within({ family, kind: "machine", machine: one }, query));
+      if (each.some((answer) => answer.valid)) return merge(each.filter((answer) => answer.valid));
+    }
     const chips = {
       chips: number,
       cores: number / family.cores_per_chip,
@@ -132,7 +139,7 @@ export class Resolver {
     if (!chosen) {
       const near = [...nearSize(family, chips), unit === "cores" && family.defaultOf(number)].filter(Boolean);
       const word = this.catalog.unit_words[unit === "cores" && family.cores_per_chip === 1 ? "chips" : unit];
-      return this.refuse(family, "no-such-size", near, { count: number, unit: word });
+      return this.refuse(family, "no-such-size", near, { count: number, unit: family.kind === "gpu" && unit !== "vms" ? "GPUs" : word });
     }
     if (machine && family.kind === "gpu" && machine.chips !== chosen.axes[2]) {
       return this.judgeShape(spelling, chips % machine.chips ? chosen.axes : [chips / machine.chips, 1, machine.chips], query);

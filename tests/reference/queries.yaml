@@ -2,6 +2,7 @@
 defaults:
   v5p-4x8x8: [v5p-512, V5P 4×8×8, v5p 4 x 8 x 8, "v5p:4X8X8", v5p-4x8x8_twisted, v5p 256 chips, 512 cores of v5p,
               tpu-v5p-slice 4x8x8, ct5p-hightpu-4t 4x8x8, v5p 64 hosts, "**v5p-512**", v5p–512, Cloud TPU v5p-512]
+  v5p-4x4x16: [v5p-512 4x4x16, v5p-512 (4x4x16)]
   v5p-2x2x4: [v5p-32, "v5:2x2x4", "tpuv5:2x2x4", --compute-type=v5p-32, --tpu-type v5p-32, tpu-v5p-32,
               'type = "V5P", topology = "2x2x4"', "v5p 2,2,4"]
   v5p-2x4x4: [2xv5p-64, 2 × v5p-64]
@@ -16,8 +17,8 @@ defaults:
   v5e-2x2: [v5litepod-2x2, "tpu-v5-lite-device:4"]
   v5e-2x4: [TpuV5E8, ct5lp-hightpu-8t]
   v5e-8x8: [2x v5e-64]
-  v6e-2x4: [tpu-v6e-8, v6e-8-1, 1× TPU v6e-8, trillium 8 chips]
-  v6e-4x4: ["--instance_type=tpuv6e:4x4", tpu-v6e-16]
+  v6e-2x4: [tpu-v6e-8, v6e-8-1, 1× TPU v6e-8, trillium 8 chips, v6e 2 VMs]
+  v6e-4x4: ["--instance_type=tpuv6e:4x4", tpu-v6e-16, TPU v6e-16 (16 chips)]
   v6e-2x2: ["tpu-v6e-slice:4", "gpu: v6e-4"]
   v6e-1x1: [ct6e-standard-1t]
   tpu7x-4x4x8: [tpu7x=4x4x8, tpu7x-4x4x8, tpu7x 4x4x8, tpu-7x-256, v7x-256, --layout=tpu7x=4x4x8]
@@ -37,6 +38,8 @@ defaults:
 families:
   4x8x8: [v4, v5p, tpu7, tpu7x]
   16x32: [v3]
+  v6e 1 VM: [v6e]
+  "0x1ae0:0x76": [tpu7x]
   TPU-V4: [v4]
   v7x: [tpu7x]
   tpu-v5-lite-podslice: [v5e]
@@ -70,6 +73,8 @@ refusals:
   v5p-big: [malformed]
   v5p-8x8x8_twisted: [not-twistable, v5p-8x8x8]
   ct6e-standard-8t 4x4: [machine-type, v6e-4x4]
+  tpu-v3-device 4x4: [machine-type, v3-4x4]
+  v5p-256 4x8x8: [wrong-size, v5p-4x8x8]
   v6e-16-1: [one-vm, v6e-4x4]
   tpu-v5e-slice: [unknown-label]
   v9z-8: [unknown-family]

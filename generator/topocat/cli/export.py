@@ -12,6 +12,7 @@ from topocat.outputs.tables import names_csv, slurm_yaml, topologies_csv
 _WRITERS: dict[str, Callable[[Catalog], bytes]] = {
     "json": catalog_json,
     "csv": lambda catalog: topologies_csv(catalog.topologies),
+    "gpu-csv": lambda catalog: topologies_csv(catalog.gpu_topologies),
     "names": names_csv,
     "slurm": slurm_yaml,
 }

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from topocat.cli.console import tell
-from topocat.cli.parser import build_parsers
+from topocat.cli.parser import parse
 from topocat.errors import InputError, NotFoundError
 from topocat.inputs.load import load
 
@@ -18,7 +18,7 @@ _PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parsers()[0].parse_args(argv)
+    arguments = parse(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -28,6 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = import_module(f"topocat.cli.{arguments.command}").run(arguments, catalog)
         sys.stdout.flush()
     except InputError as error:
+        for warning in error.warnings:
+            tell(f"warning: {warning}")
         for fault in error.faults:
             tell(f"error: {fault}")
         return 2
@@ -41,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return _PIPE_CLOSED
-        tell(f"error: {error}")
+        tell(f"error: {error.filename or 'standard output'}: {error.strerror}")
         return 2
     return status
 

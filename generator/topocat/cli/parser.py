@@ -1,10 +1,13 @@
 """Every command and option. The manual's command reference is generated from this."""
 
-from argparse import SUPPRESS, ArgumentParser
+import re
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from topocat import __version__
 
+_QUERY_FLAG = re.compile(r"--[\w-]*(?:type|topology|layout|gpu)(?:=|$)")
 SNIPPET_TOOLS = "xpk, gcloud, queued-resource, gke, jobset, terraform, slurm, ray, maxtext or jax"
 
 
@@ -55,7 +58,17 @@ def build_parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     )
     _add_out_file(describe)
 
-    _add_out_file(command("export", "Print the catalog.", "json", "csv", "slurm", "names"))
+    _add_out_file(
+        command(
+            "export",
+            "Print the catalog, or a table of its TPUs, GPUs, fabrics or names.",
+            "json",
+            "csv",
+            "gpu-csv",
+            "slurm",
+            "names",
+        )
+    )
 
     build = command("build", "Build the site and its JSON.")
     build.add_argument(
@@ -104,6 +117,13 @@ def build_parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     for sub in commands.choices.values():
         _add_catalog_options(sub, SUPPRESS)
     return parser, commands.choices
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    # argparse takes an argument with a space for a word, which lets a query hold a tool's flags.
+    is_query = "resolve" in argv
+    words = [f" {word}" if is_query and _QUERY_FLAG.match(word) else word for word in argv]
+    return build_parsers()[0].parse_args(words)
 
 
 def _add_out_file(parser: ArgumentParser) -> None:

@@ -3,19 +3,23 @@
 import sys
 from argparse import Namespace
 
+from msgspec.structs import replace
+
+from topocat import limits
 from topocat.cli.console import aligned, say, tell
+from topocat.core.answers import Resolution
 from topocat.core.catalog import Catalog
-from topocat.core.records import AnyTopology, Name, Topology
-from topocat.core.resolve import Resolution
+from topocat.core.records import AnyTopology, Topology
 from topocat.outputs import wording
-from topocat.outputs.collisions import explain_collisions
+from topocat.outputs.collisions import best_shapes, explain_collisions
 
 _MOST_ROWS = 40
 
 
 def run(arguments: Namespace, catalog: Catalog) -> int:
     # Bytes that are not UTF-8 arrive as surrogates, which JSON cannot hold.
-    answer = catalog.resolve(" ".join(arguments.query).encode(errors="replace").decode())
+    query = " ".join(arguments.query).encode(errors="replace").decode()
+    answer = catalog.resolve(query.lstrip())
     if arguments.format == "json":
         print(wording.pretty_json(answer), end="")
     elif not answer.valid:
@@ -26,7 +30,7 @@ def run(arguments: Namespace, catalog: Catalog) -> int:
         _print_matches(catalog, answer)
     if answer.name:
         sys.stdout.flush()
-        _warn_of_collisions(catalog, catalog.name(answer.topologies[0]))
+        _warn_of_collisions(catalog, answer)
     return 0 if answer.valid else 1
 
 
@@ -37,19 +41,29 @@ def _print_refusal(catalog: Catalog, answer: Resolution) -> None:
 
 
 def _print_matches(catalog: Catalog, answer: Resolution) -> None:
-    matches = f"{len(answer.topologies):,}" if answer.topologies else "too many"
+    matches = f"{len(answer.topologies):,}"
+    if not answer.topologies:
+        matches = f"over {limits.CATALOG_TOPOLOGIES:,}"
     say(f"{answer.query} matches {' and '.join(answer.families)}: {matches} topologies")
     say(*_summaries(catalog, answer.topologies[:_MOST_ROWS]))
     if len(answer.topologies) > _MOST_ROWS:
         say("  ... add a shape or a size, or see them all with --format json")
 
 
+def _counts(catalog: Catalog, topology: AnyTopology) -> str:
+    return wording.counts(topology, "node" if catalog.is_cluster else "VM")
+
+
 def _summaries(catalog: Catalog, ids: tuple[str, ...]) -> list[str]:
-    return aligned((t.name, t.id, wording.counts(t)) for t in map(catalog.topology, ids))
+    return aligned((t.name, t.id, _counts(catalog, t)) for t in map(catalog.topology, ids))
 
 
 def _print_topology(catalog: Catalog, answer: Resolution, topology: AnyTopology) -> None:
-    say(f"{answer.name or topology.id}: {wording.counts(topology)}")
+    if pinned := [each for each in topology.layouts if each.machine_type == answer.machine_type]:
+        topology = replace(topology, layouts=tuple(pinned))
+    say(f"{answer.name or topology.id}: {_counts(catalog, topology)}")
+    if answer.name and answer.query.lower().startswith("tpu:"):
+        say(f"Read as Keras Kinetic reads it: {answer.query} counts chips")
     if answer.slices > 1:
         say(f"{answer.slices:,} such slices: {answer.slices * topology.chips:,} chips in all")
     if len(answer.topologies) > 1:
@@ -61,8 +75,8 @@ def _print_topology(catalog: Catalog, answer: Resolution, topology: AnyTopology)
 
 def _shape_table(catalog: Catalog, answer: Resolution) -> list[str]:
     name = catalog.name(answer.topologies[0])
-    rows = []
-    for t in map(catalog.topology, answer.topologies[:_MOST_ROWS]):
+    rows, shapes = [], best_shapes(catalog.family(name.family), name.chips)
+    for t in shapes[:_MOST_ROWS]:
         tools = [
             catalog.tools[tool].title for tool, shape in name.resolves.items() if shape == t.shape
         ]
@@ -74,7 +88,7 @@ def _shape_table(catalog: Catalog, answer: Resolution) -> list[str]:
             header = ["Shape", "Partitions", "GPUs in each", "Picked by"]
             figures = [str(t.partitions), str(t.devices // t.partitions)]
         rows.append([t.shape, *figures, picked])
-    more = len(answer.topologies) - len(rows)
+    more = len(shapes) - len(rows)
     return aligned([header, *rows]) + ([f"  ... and {more:,} more"] if more else [])
 
 
@@ -103,9 +117,14 @@ def _details(catalog: Catalog, t: AnyTopology) -> list[tuple[str, str]]:
     ]
 
 
-def _warn_of_collisions(catalog: Catalog, name: Name) -> None:
-    for kind, explanation in explain_collisions(catalog, name).items():
+def _warn_of_collisions(catalog: Catalog, answer: Resolution) -> None:
+    name = catalog.name(answer.topologies[0])
+    settled = {"layout": answer.machine_type, "tool": answer.query.lower().startswith("tpu:")}
+    open_kinds = {
+        k: why for k, why in explain_collisions(catalog, name).items() if not settled.get(k)
+    }
+    for kind, explanation in open_kinds.items():
         tell(f"warning: {name.name} has a collision ({kind}): {explanation}")
-    if {"shape", "order", "tool"} & set(name.collisions):
+    if {"shape", "order", "tool"} & open_kinds.keys():
         pinned = f"{name.family}{'=' if catalog.is_cluster else '-'}{name.default}"
         tell(f"To pin a shape, ask for it: {pinned}. `topocat snippet` writes the request.")

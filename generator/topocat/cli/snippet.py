@@ -22,12 +22,16 @@ def run(arguments: Namespace, catalog: Catalog) -> int:
         raise NotFoundError(
             f"{topology.id} runs on {' or '.join(layouts) or 'no known machine type'}"
         )
-    # An id such as h100-mega-80gb-8 names its machine.
-    named = catalog.resolve(arguments.id).machine_type
-    request = snippet(catalog, topology, tool, layouts.get(arguments.machine_type or named or ""))
+    answer = catalog.resolve(arguments.id)
+    layout = layouts.get(arguments.machine_type or answer.machine_type or "")
+    request = snippet(catalog, topology, tool, layout)
     if request.code is None:
         raise NotFoundError(f"{request.title} cannot request {topology.id}: {request.reason}")
-    if len(catalog.resolve(arguments.id).topologies) > 1:
+    if len(answer.topologies) > 1:
         tell(f"warning: {arguments.id} has several shapes; this pins its default, {topology.shape}")
+    if answer.slices > 1:
+        tell(f"warning: this requests one slice, not {answer.slices}")
+    if answer.twisted:
+        tell("warning: this requests the shape untwisted")
     print(request.code, end="")
     return 0

@@ -6,8 +6,8 @@ from math import prod
 from msgspec import Struct
 
 from topocat.check.model import Finding, Severity
+from topocat.core.answers import MESSAGES, Resolution
 from topocat.core.catalog import Catalog
-from topocat.core.resolve import MESSAGES, Resolution
 from topocat.core.shapes import format_shape, parse_shape
 from topocat.core.suggest import near_shape
 from topocat.inputs.name_tables import Entry, NameTable

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from topocat import limits
+from topocat.core.answers import MESSAGES, Resolution
 from topocat.core.family import too_many_topologies
 from topocat.core.gpu import GpuFamily
 from topocat.core.records import AnyTopology, GpuTopology, Name, Refusal, Topology
-from topocat.core.resolve import MESSAGES, Resolution, Resolver
+from topocat.core.resolve import Resolver
 from topocat.core.shapes import axes_of, parse_shape
 from topocat.core.specs import Source, ToolSpec, cited_sources
 from topocat.core.spellings import AnyFamily

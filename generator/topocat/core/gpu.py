@@ -99,14 +99,16 @@ class GpuFamily(Family[GpuTopology]):
     def _sizes_around(self, chips: int) -> Iterable[int]:
         return {*self.host_sizes, *multiples_around(chips, self.chips_per_vm, MAX_CHIPS)}
 
+    def _tool_refusal(self, tool: str, shape: Shape) -> Refusal | None:
+        if all(machine.chips != shape[2] for machine in self.device_types[tool].values()):
+            return Refusal("unsupported", "it has no device type for this machine")
+        if self.spec.domain.hosts > 1 and shape[0] > 1:
+            return Refusal("other-shape", "it takes a node count, and cannot pin several domains")
+        return None
+
     def _describe(self, shape: Shape) -> GpuTopology:
         gpu, devices = self.spec.gpu, prod(shape)
-        accepted = tuple(
-            tool
-            for tool, types in self.device_types.items()
-            if any(machine.chips == shape[2] for machine in types.values())
-        )
-        refusal = Refusal("unsupported", "it has no device type for this machine")
+        verdicts = {tool: self._tool_refusal(tool, shape) for tool in self.device_types}
         return GpuTopology(
             id=self.topology_id(shape),
             family=self.id,
@@ -120,7 +122,7 @@ class GpuFamily(Family[GpuTopology]):
             hbm=gpu.memory_gb and gpu.memory_gb * devices,
             hbm_unit="GB",
             bf16_tflops=total(gpu.bf16_tflops, devices),
-            accepted_by=accepted,
-            refused_by={tool: refusal for tool in self.device_types if tool not in accepted},
+            accepted_by=tuple(tool for tool, refusal in verdicts.items() if refusal is None),
+            refused_by={tool: refusal for tool, refusal in verdicts.items() if refusal},
             url=self.url + (f"{format_shape(shape)}/" if self.is_listed(shape) else ""),
         )

@@ -15,18 +15,19 @@ REWRITES = [
     (r"(?:^|(?<=[\s,]))[a-z_./-]*(?:type|topology|accelerators?|layout|gpu)\s*[=:]", " "),
     (r"(?:^|(?<=\s))--[a-z_-]*(?:type|topology|layout|gpu)\s", " "),
     (r"(?<=[0-9]),(?=[0-9]{3}(?![0-9,]))", ""),
-    (r"[\s_\"'`*]+", "-"),
+    (r"(?<=[0-9])\s*\([^()]*(?:chip|core|host|vm)[^()]*\)\s*$", ""),
+    (r"[\s_\"'`*()]+", "-"),
     (r"^-+|(?<=-)-+|[-.]+$", ""),
 ]
 PATTERNS = {
-    "pci": r"^(?:0x)?([0-9a-f]{4}):(?:0x)?([0-9a-f]{4})$",
+    "pci": r"^(?:0x)?([0-9a-f]{4}):(?:0x)?([0-9a-f]{1,4})$",
     "slices": r"^([1-9][0-9]{0,5})-?x-?(?=[a-z])",
     "label": r"tpu-[a-z0-9-]*-(?:podslice|slice|device)(?![a-z])",
     "before_spelling": r"(?<![a-z0-9])(?:tpu)?",
     "after_spelling": r"(?![a-z])(?!(?<=[0-9])[0-9])",
     "filler": r"(?<![a-z0-9])(?:tpus?|cloud|nvidia|of|slice|pod|head)(?![a-z0-9])",
     "edges": r"^[-:=,/]+|[-:=,/]+$",
-    "shape": r"^([0-9]+(?:[x,][0-9]+)+)(-twisted)?$",
+    "shape": r"^(?:([1-9][0-9]{0,9})[-:]+(?=[0-9]+x))?([0-9]+(?:[x,][0-9]+)+)(-twisted)?$",
     "size": r"^([1-9][0-9]{0,9})(?:-*(chip|gpu|tensorcore|core|device|vm|host|node)s?|-(1))?$",
 }
 UNITS = {
@@ -84,7 +85,10 @@ def parse_amount(text: str, query: Query) -> Query:
     """Adds to a query the shape or size in what follows its family."""
     text = re.sub(PATTERNS["edges"], "", re.sub(PATTERNS["filler"], "", text))
     if shape := re.match(PATTERNS["shape"], text):
-        return query._replace(shape=shape[1].replace(",", "x"), twisted=bool(shape[2]))
+        number = int(shape[1]) if shape[1] else None
+        return query._replace(
+            number=number, shape=shape[2].replace(",", "x"), twisted=bool(shape[3])
+        )
     if size := re.match(PATTERNS["size"], text):
         unit = UNITS[size[2]] if size[2] else query.unit
         return query._replace(number=int(size[1]), unit=unit, one_vm=bool(size[3]))

@@ -169,6 +169,7 @@ class TpuSpec(BaseFamilySpec, frozen=True, kw_only=True):
     network: Network = Network(())
     fabric: FabricSpec | None = None
     documented: Documented = Documented(())
+    tools_add_shapes: bool = True
     defaults: dict[str, ShapeText] = {}
     vms: Vms = Vms((), ())
     api: CloudApi | None = None

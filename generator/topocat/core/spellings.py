@@ -18,7 +18,8 @@ class Spelling(NamedTuple):
 
 def spellings_of(family: AnyFamily) -> dict[str, Spelling]:
     """By normalized text. Where one text is both a label and an id, it is the id."""
-    found = {label: Spelling(family, "label") for label in family.gke_labels}
+    found = {label: _label(family, label) for label in family.gke_labels}
+    found |= {label.removeprefix("nvidia-"): spelling for label, spelling in found.items()}
     found |= {m.type: Spelling(family, "machine", m) for m in family.machines if m.type}
     found |= {name: Spelling(family, "fraction") for name in family.spec.vms.fractional}
     words = [family.id, *family.spec.spellings]
@@ -33,6 +34,13 @@ def spellings_of(family: AnyFamily) -> dict[str, Spelling]:
     found |= {word: Spelling(family) for word in words}
     normalized = ((_without_tpu(normalize(text), s), s) for text, s in found.items())
     return {text: spelling for text, spelling in normalized if text}
+
+
+def _label(family: AnyFamily, label: str) -> Spelling:
+    """A label that sets one machine apart from the family's others stands for that machine."""
+    labelled = [machine for machine in family.machines if machine.gke_label == label]
+    is_apart = len(labelled) == 1 and len(family.machines) > 1
+    return Spelling(family, "label", labelled[0] if is_apart else None)
 
 
 def _without_tpu(text: str, spelling: Spelling) -> str:

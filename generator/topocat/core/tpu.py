@@ -30,6 +30,7 @@ class TpuFamily(Family[Topology]):
         self._rules: list[Fabric | BlockRule] = [self.fabric] if self.fabric else []
         if not fabric_only:
             self._rules.append(self._documented)
+        if not fabric_only and spec.tools_add_shapes:
             self._rules += [v.by_shape for v in self.tools.values() if v.tool.extends_catalog]
         self.dimensions = len(next(iter(self._candidates()), ()))
         self.machines = spec.vms.machines
@@ -95,7 +96,7 @@ class TpuFamily(Family[Topology]):
     def page_shape(self, shape: Shape) -> Shape:
         """The shape whose page shows this one: axis orders share the ascending one's."""
         ascending = tuple(sorted(shape))
-        return ascending if ascending in self.shapes_of_size(prod(shape)) else shape
+        return shape if ascending == shape or self.refusal(ascending) else ascending
 
     def _candidates(self) -> Iterable[Shape]:
         return chain.from_iterable(rule.shapes() for rule in self._rules)

@@ -43,6 +43,8 @@ def rule_faults(spec: FamilySpec) -> Faults:
     shapes += ((("documented", "shapes"), shape) for shape in spec.documented.shapes)
     if spec.documented.rule:
         shapes.append((("documented", "rule", "block"), spec.documented.rule.block))
+    if spec.network.cube:
+        shapes.append((("network", "cube"), spec.network.cube))
     first = shapes[0][1] if shapes else ""
     for trail, shape in shapes:
         if shape.count("x") != first.count("x"):
@@ -56,8 +58,8 @@ def shape_faults(family: TpuFamily) -> Faults:
     if not family.dimensions:
         yield ("documented", "shapes"), "the family has no shapes; give a fabric or list some"
         return
-    if (spec.chip.hbm is None) != (spec.chip.hbm_unit is None):
-        yield ("chip", "hbm"), "hbm and hbm_unit go together"
+    if spec.chip.hbm and not spec.chip.hbm_unit:
+        yield ("chip", "hbm"), "needs an hbm_unit of GB or GiB"
     listed = [*spec.documented.shapes, *([spec.fabric.node] if spec.fabric else [])]
     for shape in dict.fromkeys(listed):
         if family.machines and not family.machines_for(axes_of(shape)):

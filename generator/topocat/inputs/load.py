@@ -1,5 +1,6 @@
 """Assembles a catalog from files."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import prod
 from os import PathLike
@@ -35,12 +36,22 @@ def load(
 def _cluster(known: Catalog, document: Document) -> Catalog:
     config = SlurmConfig(document)
     if document.faults:
-        warnings = (w._replace(message=f"{w.message} (a warning)") for w in config.warnings)
-        raise InputError(*sorted([*document.faults, *warnings], key=lambda f: f.line or 0))
+        faults = sorted(document.faults, key=lambda fault: fault.line or 0)
+        raise InputError(*faults, warnings=config.warnings)
     tools = [tool for tool in known.tools.values() if tool.follows_fabric]
-    specs = (_cluster_spec(entry, known) for entry in config.types)
+    specs = _with_distinct_pci_ids(config.types, [_cluster_spec(e, known) for e in config.types])
     families = [TpuFamily(spec, tools, document.path, fabric_only=True) for spec in specs]
     return Catalog(families, tools, known.sources, is_cluster=True, warnings=config.warnings)
+
+
+def _with_distinct_pci_ids(entries: list[SlurmType], specs: list[TpuSpec]) -> list[TpuSpec]:
+    """A type inherits its family's PCI id only if no other type has it, as Slurm requires."""
+    ids = [spec.pci and f"{spec.pci.vendor}:{spec.pci.device}".lower() for spec in specs]
+    uses = Counter(ids)
+    return [
+        spec if uses[pci] == 1 else replace(spec, pci=entry.pci)
+        for entry, spec, pci in zip(entries, specs, ids, strict=True)
+    ]
 
 
 def _cluster_spec(entry: SlurmType, known: Catalog) -> TpuSpec:

@@ -1,7 +1,10 @@
 """Collisions in words."""
 
 from topocat.core.catalog import Catalog
-from topocat.core.records import Collision, Name, Topology
+from topocat.core.records import AnyTopology, Collision, Name, Topology
+from topocat.core.shapes import cube_likeness
+from topocat.core.spellings import AnyFamily
+from topocat.core.tpu import TpuFamily
 from topocat.outputs import wording
 
 KINDS: tuple[Collision, ...] = ("shape", "order", "layout", "tool")
@@ -11,6 +14,14 @@ _MOST_SHAPES = 24
 def explain_collisions(catalog: Catalog, name: Name) -> dict[Collision, str]:
     explainers = {"shape": _shapes, "order": _orders, "layout": _layouts, "tool": _tools}
     return {kind: explainers[kind](catalog, name) for kind in name.collisions}
+
+
+def best_shapes(family: AnyFamily, chips: int) -> list[AnyTopology]:
+    """One size's topologies without mere axis orders: the default, then the most cube-like."""
+    shapes, default = list(family.shapes_of_size(chips)), family.default_shape(chips)
+    if isinstance(family, TpuFamily):
+        shapes = sorted((s for s in shapes if family.page_shape(s) == s), key=cube_likeness)
+    return [family.topology(shape) for shape in dict.fromkeys([default, *shapes])]
 
 
 def distinct_shapes(name: Name) -> list[str]:

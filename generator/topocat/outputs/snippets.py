@@ -69,13 +69,11 @@ def _by_verdict(tool: str) -> Callable[[_Wish], dict[str, Any]]:
 def _xpk(wish: _Wish) -> dict[str, Any]:
     if not isinstance(wish.family, GpuFamily):
         return _by_verdict("xpk")(wish)
+    if refusal := wish.topology.refused_by.get("xpk"):
+        raise _CannotRequestError(refusal.message)
     for layout in [wish.layout] if wish.layout else wish.topology.layouts:
         for name, machine in wish.family.device_types.get("xpk", {}).items():
             if machine.type == layout.machine_type:
-                if wish.family.spec.domain.hosts > 1 and wish.topology.axes[0] > 1:
-                    raise _CannotRequestError(
-                        "it takes a node count, and cannot pin several domains"
-                    )
                 return {"device_type": name, "layout": layout}
     raise _CannotRequestError("it has no device type for this machine")
 
@@ -195,6 +193,7 @@ def _environment() -> Environment:
         "quoted": json.dumps,
         "hcl": _hcl_string,
         "counted": counted,
+        "one_line": printable,
         "layout": lambda layout, unit="chip": printable(layout_text(layout, unit)),
     }
     return environment

@@ -22,16 +22,21 @@ def vm_counts(topology: AnyTopology) -> str:
     return " or ".join(dict.fromkeys(f"{layout.vms:,}" for layout in topology.layouts)) or "unknown"
 
 
-def counts(topology: AnyTopology) -> str:
+def counts(topology: AnyTopology, vm: str = "VM") -> str:
+    """The four counts, leaving out those that are unknown."""
     vms = vm_counts(topology)
-    vms += " VM" if vms == "1" else " VMs"
-    if isinstance(topology, Topology):
-        cores = counted(topology.tensorcores, "TensorCore")
+    vms += f" {vm}" if vms == "1" else f" {vm}s"
+    if not isinstance(topology, Topology):
         return (
-            f"{counted(topology.chips, 'chip')}, {cores}, "
-            f"{counted(topology.devices, 'JAX device')}, {vms}"
+            f"{counted(topology.devices, 'GPU')}, {vms}, "
+            f"{counted(topology.partitions, 'partition')}"
         )
-    return f"{counted(topology.devices, 'GPU')}, {vms}, {counted(topology.partitions, 'partition')}"
+    known = {
+        "chip": topology.chips,
+        "TensorCore": topology.tensorcores,
+        "JAX device": topology.devices,
+    }
+    return ", ".join([*(counted(number, noun) for noun, number in known.items() if number), vms])
 
 
 def layout_text(layout: Layout, unit: str = "chip") -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from topocat.core.records import Topology
 from topocat.core.tpu import TpuFamily
 
-WIDTH, HEIGHT = 1000, 380
-LEFT, RIGHT, TOP, BOTTOM = 62, 978, 14, 332
+WIDTH, HEIGHT = 1000, 400
+LEFT, RIGHT, TOP, BOTTOM = 100, 960, 14, 340
 
 
 class Point(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from topocat import limits
-from topocat.core import query, resolve
+from topocat.core import answers, query
 from topocat.core.catalog import Catalog
 from topocat.core.fabric import FABRIC_MESSAGES
 from topocat.core.gpu import GPU_MESSAGES, GpuFamily
@@ -34,8 +34,8 @@ def lookup_index(catalog: Catalog) -> bytes:
             "rewrites": query.REWRITES,
             "patterns": query.PATTERNS,
             "units": query.UNITS,
-            "unit_words": resolve.UNIT_WORDS,
-            "messages": resolve.MESSAGES,
+            "unit_words": answers.UNIT_WORDS,
+            "messages": answers.MESSAGES,
             "rule_messages": {
                 "tpu": {**FABRIC_MESSAGES, "not-listed": NOT_LISTED},
                 "gpu": GPU_MESSAGES,

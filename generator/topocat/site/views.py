@@ -1,5 +1,6 @@
 """What templates need to know of a topology beyond its record."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -7,9 +8,10 @@ from markupsafe import Markup
 
 from topocat.core.catalog import Catalog
 from topocat.core.records import AnyTopology, Layout, Name, Topology
-from topocat.core.shapes import Shape, axes_of, cube_likeness
+from topocat.core.shapes import Shape, axes_of
 from topocat.core.spellings import AnyFamily
 from topocat.core.tpu import TpuFamily
+from topocat.outputs.collisions import best_shapes
 from topocat.outputs.snippets import TOOLS, Snippet, snippet
 from topocat.site.drawings import Canvas, canvas_for, draw_partitions, draw_slice
 
@@ -37,13 +39,8 @@ class FamilyView:
         return [t for t in self.family.topologies if "#" not in t.url]
 
     def shapes_of(self, chips: int) -> list[AnyTopology]:
-        """One size's topologies without mere axis orders: the default, then the best."""
         if chips not in self._shapes:
-            shapes = list(self.family.shapes_of_size(chips))
-            if self.family.kind == "tpu":
-                shapes.sort(key=cube_likeness)
-            kept = (t for t in map(self._topology, shapes) if t.is_default or "#" not in t.url)
-            self._shapes[chips] = sorted(kept, key=lambda topology: not topology.is_default)
+            self._shapes[chips] = best_shapes(self.family, chips)
         return self._shapes[chips]
 
     def default_of(self, chips: int) -> AnyTopology:
@@ -54,7 +51,10 @@ class FamilyView:
         return [other for other in same_size if other.url.startswith(f"{topology.url}#")]
 
     def neighbours(self, chips: int) -> list[Name | None]:
-        return [self.names.get(size or 0) for size in self.family.neighbouring_sizes(chips)]
+        at = bisect_left(self.family.names, chips, key=lambda name: name.chips)
+        return [
+            self.family.names[n] if 0 <= n < len(self.names) else None for n in (at - 1, at + 1)
+        ]
 
     def pickers(self, topology: AnyTopology) -> list[str]:
         picks = self.names[topology.chips].resolves

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from topocat.check.model import Problem, Request, Skip
 from topocat.check.text import Text
+from topocat.core.answers import MESSAGES
 from topocat.core.catalog import Catalog
 from topocat.core.query import normalize
 from topocat.core.records import Topology
-from topocat.core.resolve import MESSAGES
 from topocat.core.shapes import Shape, format_shape, is_reordering, parse_shape, tidy_shape
 from topocat.core.specs import Machine
 from topocat.core.suggest import near_shape, near_size

@@ -29,11 +29,14 @@ listed_partitions: 16
 vms:
   source: [gpus, machines, policies, gke_a4x_max]
   machines:
-    - {type: a4x-maxgpu-4g-metal, chips: 4, gke_label: nvidia-gb300}
+    - type: a4x-maxgpu-4g-metal
+      chips: 4
+      gke_label: nvidia-gb300
+      note: A GKE node pool also needs a hugepages file (--system-config-from-file) and two networking labels.
 
 notes:
   - Google's accelerator topology 1x72 means one NVLink domain of 72 GPUs, which is 1x18x4 here.
-  - Capacity needs a reservation. A GKE node pool also needs a hugepages file and two networking labels.
+  - Capacity needs a reservation.
 
 conflicts:
   - topic: Memory bandwidth

@@ -1,7 +1,6 @@
 id: h100
 kind: gpu
 title: NVIDIA H100
-spellings: [h100-80gb, h100-mega-80gb]
 
 gpu:
   source: [gpus, xla_h100]

@@ -1,7 +1,6 @@
 id: h200
 kind: gpu
 title: NVIDIA H200
-spellings: [h200-141gb]
 
 gpu:
   source: [gpus, xla_h200]
