@@ -7,6 +7,7 @@ import pytest
 from jax.experimental.topologies import get_topology_desc
 
 import topocat
+from topocat.cli.main import main
 from topocat.outputs.snippets import snippet
 
 CATALOG = topocat.load()
@@ -37,6 +38,19 @@ def test_libtpu(family):
             assert bounds(d.coords for d in devices) == (*topology.axes, 1)[:3], topology.id
             assert bounds(by_process[0]) == (*family.vm_shape(topology.axes, layout), 1)[:3]
             assert devices[0].device_kind in family.spec.jax.device_kinds
+
+
+@pytest.mark.parametrize(
+    "name", ["v5:2x2x1", "V5P:2x2x1", "v5p-8", "v5p-2x2x1", "v5e:4x4", "v5litepod:4x4", "v7x:2x2x1"]
+)
+def test_check_refuses_the_spellings_that_libtpu_does(name, tmp_path):
+    (tmp_path / "a.py").write_text(f"get_topology_desc({name!r}, 'tpu')")
+    try:
+        get_topology_desc(name, "tpu")
+        status = 0
+    except RuntimeError:
+        status = 1
+    assert main(["check", str(tmp_path)]) == status
 
 
 def test_libtpu_does_not_know_tpu7():

@@ -51,6 +51,13 @@ def notebook(*cells):
 
 FORMS = {
     ".sh": [
+        (f"K=16\n(( K /= 4 ))\n{POOL} -m ct6e-standard-4t --tpu-topology=4x4 --num-nodes=$K", None),
+        (f"K=2\nlet K*=2\n{POOL} -m ct6e-standard-4t --tpu-topology=4x4 --num-nodes=$K", None),
+        (f"G=${{G:-a}}; S=${{S:-4x4}}\ncase $G in\nb) {VM} --type=v5p --topology=$S;;\nesac", None),
+        (f'N=0\nfor a; do declare "$a"; done\n{XPK} --tpu-type=v5p-$N', None),
+        (f"G=v5p\nN=«4\n{XPK} --tpu-type=$G-$N", "unknown-name"),
+        (f"{POOL} --machine-type=«ct6e-standard-2t", "chips-per-vm"),
+        ("#SBATCH --layout=tpu7x=4x4x4 -N 16\n#SBATCH hetjob\n#SBATCH -N 1", None),
         (f"{VM} --accelerator-type «v5p-100", "unknown-name"),
         (f"{VM} \\\n  --accelerator-type='«v5e-16'", "tool-spelling"),
         (f"{VM} --accelerator-type=«v5p-512", "ambiguous-name"),
@@ -109,6 +116,7 @@ FORMS = {
             f"{POOL} --machine-type=ct6e-standard-4t --tpu-topology=$S --num-nodes=$N",
             None,
         ),
+        (f"T=«v5p-7\nif ! {XPK} --tpu-type=$T; then exit 1; fi", "unknown-name"),
         (f"T=v5p-7\nread T\n{XPK} --tpu-type=$T", None),
         (f"T=v5p-7\nfor T in v5p-8; do {XPK} --tpu-type=$T; done", None),
         (f"{XPK} --tpu-type=$(echo v5p-7)", None),
@@ -122,6 +130,14 @@ FORMS = {
         ),
     ],
     ".yaml": [
+        (pod("tpu-v6e-slice", "«v6e-16"), "unknown-shape"),
+        (
+            f"replicatedJobs: [{{template: {{spec: {{parallelism: «1, template: {pod()}}}}}}}]",
+            "vm-count",
+        ),
+        ("resources: {accelerators: «tpu-v5e-slice:4}", "unknown-label"),
+        ("resources: {accelerators: «tpu-v4-4}", "unknown-name"),
+        ("resources: {accelerators: tpu-v5p-4}", None),
         (pod("«tpu-v5e-slice"), "unknown-label"),
         (pod("tpu-v9-slice"), None),
         (pod("tpu-v5-lite-device", "2x2"), None),
@@ -189,6 +205,7 @@ FORMS = {
         (f"steps:\n- run: |\n    echo ${{{{ a.b }}}}\n    {XPK} --tpu-type=«v5p-7", "unknown-name"),
     ],
     ".tf": [
+        ("locals { pool = { n = «8 } }\n" + node_pool("local.pool.n"), "vm-count"),
         ("locals { n = «8 }\n" + node_pool("local.n"), "vm-count"),
         (
             'locals { z = "4" }\n' + node_pool("«8", placement='tpu_topology = "2x2x${local.z}"'),
@@ -217,6 +234,8 @@ FORMS = {
         ),
     ],
     ".py": [
+        ('get_topology_desc("«v5e-16", "tpu")', "tool-spelling"),
+        ('get_topology_desc("«v5litepod:4x4", "tpu")', "tool-spelling"),
         ('é = topologies.get_topology_desc("«v5p:3x3x3", "tpu")', "unknown-shape"),
         ('T = "«v6e:4x4x4"\nget_topology_desc(platform="tpu", topology_name=T)', "unknown-shape"),
         ('get_topology_desc("v5:2x2x4", "tpu"); get_topology_desc("v5e:4x2", "tpu")', None),
@@ -233,8 +252,29 @@ FORMS = {
         ('SIZES = {"v5p-512": 1, "v5p-7": 2}', None),
     ],
     ".md": [
+        ("We train on «v5p-4 with no sharding, to avoid errors.", "unknown-name"),
+        ("There is no v5p-4. A v5p-12 does not exist. Log in to `v5p-1`. TPU v2-3 are 2D.", None),
+        ("A TPU v3-8 (96 cores, 335 GB RAM). On v6e-8 (1024x1024).", None),
+        ("On v5e-256 (2 slices, 512 chips).", None),
+        ("| Type | Chips | Spot |\n|-|-|-|\n| v4-32 | «32 | No |", "wrong-figure"),
+        ("| TPU | Topology | Chips |\n|-|-|-|\n| v6e | 4x4 | «8 |", "wrong-figure"),
+        (
+            "| TPU | Shape |\n|-|-|\n| v6e-1 | 8x128 |\n\n| Board | Chips |\n|-|-|\n| v2-4 | 4 |",
+            None,
+        ),
+        (f"!!! note\n    ```sh\n    {XPK} --tpu-type=«v5p-7\n    ```", "unknown-name"),
+        (f"Run:\n\n    {XPK} \\\n      --tpu-type=«v5p-7", "unknown-name"),
+        (f"<pre>\n{XPK} --tpu-type=«v5p-7\n</pre>", "unknown-name"),
+        (f"```console\n$ {XPK} --tpu-type=v5p-7\nERROR: no such type\n```", None),
+        (
+            f"```sh\nS=2x2x1\n{VM} --type=v4 --topology=$S\n```\n## Next\n```sh\n{VM} "
+            "--type=v6e --topology=$S\n```",
+            None,
+        ),
         ("We ran on **«v5p-100**.", "unknown-name"),
         ("> - 我们用TPU «v4-12训练", "unknown-name"),
+        ("The `v5p-128` slice has «128 chips.", "wrong-figure"),
+        ("A v5p-32 has 4 chips per host.", None),
         ("A v5p-32 («32 chips) did it.", "wrong-figure"),
         ("A v5p-32 (16 chips, «2×4×4) did it.", "wrong-figure"),
         ("Two slices of v5p-32 (32 chips), or v6e-16 (2 hosts).", None),

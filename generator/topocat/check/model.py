@@ -1,5 +1,6 @@
 """What readers hand to rules, and what rules give back."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -26,11 +27,17 @@ class Claim(NamedTuple):
     text: Text
     leeway: Leeway = ""
 
+    @property
+    def number(self) -> int | None:
+        digits = self.text.value.replace(",", "")
+        return int(digits) if re.fullmatch("[0-9]{1,12}", digits) else None
+
 
 class Request(Struct, frozen=True):
     """One slice as a file asks for it, or speaks of it. Any part may be a placeholder.
 
     `name` is a family with a count or shape (`v5p-512`), and `family` is a family alone.
+    `doubt` marks a `name` that may be something else, or a request that may be wrong on purpose.
     """
 
     tool: Tool
@@ -42,6 +49,7 @@ class Request(Struct, frozen=True):
     claims: tuple[Claim, ...] = ()
     slices: int = 1
     launches: bool = False
+    doubt: Literal["", "name", "all"] = ""
 
     def parts(self) -> list[Text]:
         named = (self.name, self.family, self.label, self.machine, self.shape)

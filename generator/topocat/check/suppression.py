@@ -2,12 +2,10 @@
 
 import re
 
+from topocat.check.readers.denial import comment_calls_wrong
+
 _COMMENT = re.compile(
     r"topocat: ?ignore(-next-line|-file|-start|-end)?(?:\[([\w, -]*)\])?(?![\w-]*\w)"
-)
-_CALLED_WRONG = re.compile(
-    r"(?i)\s*(?<!#)# ?(?:❌|✗|"
-    r"(?:wrong|bad|incorrect|invalid|this fails|don't do this) ?(?:[:,.!(-]|$))"
 )
 
 
@@ -36,7 +34,7 @@ class Suppressions:
         statement = _statement(self._lines, line)
         above = self._lines[max(0, statement.start - 2) : statement.start - 1]
         own = self._lines[statement.start - 1 : statement.stop - 1]
-        return any(map(_CALLED_WRONG.match, above)) or any(map(_CALLED_WRONG.search, own))
+        return comment_calls_wrong(above, own)
 
     def covers(self, line: int, rule: str) -> bool:
         return any(line in lines and (not rules or rule in rules) for lines, rules in self._spans)

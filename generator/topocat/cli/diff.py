@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from textwrap import wrap
 
 from topocat.cli.console import aligned, say
 from topocat.compare.diff import Changes, Retargeted, compare
@@ -62,7 +63,12 @@ def _text(changes: Changes) -> list[str]:
         (m.name, f"{m.old} -> {m.new}", f"bisection {_bisection(m)}") for m in changes.retargeted
     )
     lists = (f"{title}: {', '.join(names)}" for title, names in _lists(changes).items())
-    return [*(["Retargeted:", *moves] if moves else []), *lists, _verdict(changes)]
+    wrapped = (
+        line
+        for text in lists
+        for line in wrap(text, 100, subsequent_indent="  ", break_on_hyphens=False)
+    )
+    return [*(["Retargeted:", *moves] if moves else []), *wrapped, _verdict(changes)]
 
 
 def _code(text: str) -> str:

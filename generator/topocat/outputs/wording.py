@@ -1,5 +1,6 @@
 """Phrases and formats that the terminal and the site share."""
 
+from collections.abc import Iterable
 from math import gcd
 
 import msgspec
@@ -11,6 +12,10 @@ def counted(number: int | None, noun: str) -> str:
     if number is None:
         return f"unknown {noun}s"
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def either(numbers: Iterable[int]) -> str:
+    return " or ".join(map(str, sorted(set(numbers))))
 
 
 def figure(value: float | None) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from topocat.check.model import Reading
+from topocat.check.model import Reading, Request
 from topocat.check.readers.python import read_python
 from topocat.check.readers.shell import read_shell
 from topocat.check.readers.shell_words import Variables
@@ -26,13 +26,23 @@ class Blocks:
             document.value
         )
         self._variables: Variables = {}
+        self._offsets_used: set[int] = set()
         self._values_seen: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+
+    def start_section(self) -> None:
+        """A value that one section has used belongs to that section's example."""
+        for name, words in self._variables.items():
+            if words and words[0].offset in self._offsets_used:
+                self._variables[name] = None
 
     def read(self, language: str, text: Text) -> Reading:
         if language in _SESSIONS or (language in _SHELLS and re.search(r"(?m)^\$ ", text.value)):
-            commands = list(re.finditer(r"(?m)^\$ ((?:.*\\\n)*.*\n?)", text.value))
+            # A command whose output is an error is shown for that error.
+            pattern = r"(?m)^\$ ((?:.*\\\n)*+.*+\n?+)(?!(?i:error)\b)"
+            commands = re.finditer(pattern, text.value)
+            has_prompts = re.search(r"(?m)^\$ ", text.value)
             yield from self._shell(
-                Text.joined(text.group(c, 1) for c in commands) if commands else text
+                Text.joined(text.group(c, 1) for c in commands) if has_prompts else text
             )
         elif not language and re.match(r"\s*(?:#.*\s+|---\s+)*[\w./-]+:\s", text.value):
             yield from read_yaml(text)
@@ -62,7 +72,10 @@ class Blocks:
         if not self._has_commands:
             return
         before = dict(self._variables)
-        yield from read_shell(text, self._variables)
+        for found in read_shell(text, self._variables):
+            if isinstance(found, Request):
+                self._offsets_used.update(part.offset for part in found.parts())
+            yield found
         # Blocks that set a variable differently are alternatives, and either may have been run.
         for name, words in self._variables.items():
             if words is not None and words is not before.get(name):

@@ -22,7 +22,7 @@ class Format(NamedTuple):
 
 
 _IN_SCRIPTS = (triggers.COMMANDS, triggers.MANIFESTS)
-_IN_DOCUMENTS = (triggers.NAMES, *_IN_SCRIPTS, triggers.PYTHON)
+_IN_DOCUMENTS = (triggers.NAMES, triggers.TABLES, *_IN_SCRIPTS, triggers.PYTHON)
 
 MARKDOWN = Format("markdown", "read_markdown", _IN_DOCUMENTS)
 SHELL = Format("shell", "read_shell", _IN_SCRIPTS)

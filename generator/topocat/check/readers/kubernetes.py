@@ -24,7 +24,7 @@ class _Context(NamedTuple):
 
     vms: tuple[Claim, ...] = ()
     slice_shape: Text | None = None
-    in_jobset: bool = False
+    jobs_in_set: int = 0
 
 
 def read_kubernetes(tree: Tree, root: Node) -> Iterator[Request]:
@@ -39,7 +39,7 @@ def _visit(tree: Tree, node: Node, context: _Context) -> Iterator[Request]:
     context = context._replace(
         vms=_vm_claims(tree, node, context) or context.vms,
         slice_shape=tree.at(node, "metadata", "annotations", _SLICE) or context.slice_shape,
-        in_jobset=context.in_jobset or "replicatedJobs" in fields,
+        jobs_in_set=context.jobs_in_set or len(items(fields.get("replicatedJobs"))),
     )
     if fields.keys() & {"nodeSelector", "affinity", "containers"}:
         yield from _pod(tree, node, context)
@@ -71,12 +71,13 @@ def _vm_claims(tree: Tree, node: Node, context: _Context) -> tuple[Claim, ...]:
         )
     if not descend(node, "template"):
         return ()
-    parallelism = claim("one", "parallelism")
+    # A job may use one host of a slice, unless it is the whole of a JobSet.
+    parallelism = claim("" if context.jobs_in_set == 1 else "one", "parallelism")
     if not parallelism or parallelism[0].text.value == "1":
-        return claim("none", "numOfHosts")
+        return parallelism + claim("none", "numOfHosts")
     # A Job that is not indexed may be a queue of work for whole slices.
     mode = tree.at(node, "completionMode")
-    is_indexed = mode.value == "Indexed" if mode else context.in_jobset
+    is_indexed = mode.value == "Indexed" if mode else context.jobs_in_set > 0
     return parallelism + claim("" if is_indexed else "multiple", "completions")
 
 

@@ -8,18 +8,18 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from topocat.check.model import Reading, Skip
+from topocat.check.readers.denial import denies, introduces_mistake
 from topocat.check.readers.embedded import Blocks
-from topocat.check.readers.prose import is_denial, read_prose, read_table
+from topocat.check.readers.prose import read_prose
+from topocat.check.readers.tables import read_table
 from topocat.check.readers.triggers import COMMANDS, MANIFESTS, NAMES
 from topocat.check.text import Text
 
 _NOT_PROSE = re.compile(r"\]\([^()\s]*|<[^<>\s][^<>]{0,500}>|https?://\S+|~~[^~]+~~")
 _CODE_SPAN = re.compile(r"`((?:gcloud|xpk|sbatch|srun|salloc) [^`]+)`")
-_WRONG_EXAMPLE = re.compile(
-    r"(?i)\b(?:wrong|incorrect|invalid|mistake|"
-    r"(?<!if )(?:this|following)(?: \w+)? (?:fails|will fail)|"
-    r"(?:do not|don't) (?:do|run|write) this)\b|[❌✗]"
-)
+_ADMONITION = re.compile(r"(?m)^ *(?:!!!|\?\?\?\+?|===) .*")
+_BARE_COMMAND = re.compile(r"(?:gcloud|xpk|sbatch) [^`]*")
+_PREFORMATTED = re.compile(r"<pre[^>]{0,200}>(?:<code[^>]{0,200}>)?([^<]+)</")
 _DIRECTIVES = ("code-block", "code", "code-cell", "sourcecode")
 
 
@@ -32,7 +32,7 @@ def _parser() -> MarkdownIt:
 
 def read_markdown(text: Text, blocks: Blocks | None = None) -> Reading:
     blocks = blocks or Blocks(text)
-    tokens = iter(_parser().parse(text.value))
+    tokens = iter(_parser().parse(_blanked(text, _ADMONITION).value))
     lead = ""
     for token in tokens:
         if token.type == "table_open":
@@ -41,10 +41,16 @@ def read_markdown(text: Text, blocks: Blocks | None = None) -> Reading:
             words = re.findall(r"[\w+-]+", token.info.lower())
             language = next((word for word in words if word not in _DIRECTIVES), "")
             content = _content(text, token, token.map[0] + 1)
-            if not _WRONG_EXAMPLE.search(lead):
+            if not introduces_mistake(lead):
                 yield from blocks.read(language, content)
             elif COMMANDS.occurs_in(content.value) or MANIFESTS.occurs_in(content.value):
                 yield Skip(content.offset, "a block that is introduced as wrong")
+        elif token.type == "heading_open":
+            blocks.start_section()
+        elif token.type == "html_block" and token.map and COMMANDS.occurs_in(token.content):
+            html = _content(text, token, token.map[0])
+            for code in _PREFORMATTED.finditer(html.value):
+                yield from blocks.read("sh", html.group(code, 1))
         elif token.type == "inline" and token.map:
             lead = re.split(r"(?<=[.!?])\s", token.content)[-1]
             if NAMES.occurs_in(token.content) or COMMANDS.occurs_in(token.content):
@@ -54,9 +60,13 @@ def read_markdown(text: Text, blocks: Blocks | None = None) -> Reading:
 
 
 def _paragraph(text: Text, blocks: Blocks) -> Reading:
-    commands = [] if is_denial(text.value) else list(_CODE_SPAN.finditer(text.value))
-    for command in commands:
-        yield from blocks.read("sh", text.group(command, 1))
+    # An indented block arrives as a paragraph.
+    if _BARE_COMMAND.fullmatch(text.value):
+        yield from blocks.read("sh", text)
+        return
+    for command in _CODE_SPAN.finditer(text.value):
+        if not denies(text.value, *command.span()):
+            yield from blocks.read("sh", text.group(command, 1))
     yield from read_prose(_blanked(_blanked(text, _CODE_SPAN), _NOT_PROSE))
 
 

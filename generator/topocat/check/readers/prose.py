@@ -1,177 +1,117 @@
-"""Names in sentences and table cells, and the figures that stand beside them."""
+"""Names in sentences, and the figures that follow them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from topocat.check.model import Claim, Quantity, Request
+from topocat.check.readers.denial import denies
 from topocat.check.text import Text
 
-_SHAPE = r"[0-9]+(?: ?[x×] ?[0-9]+){1,2}"
-_NUMBER = r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+"
-_NAME = re.compile(
+SHAPE = r"[0-9]{1,9}(?: ?[xX×] ?[0-9]{1,9}){1,2}"
+NUMBER = r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+"
+FAMILY = r"v[0-9][a-z]*|tpu[0-9][a-z]*"
+NAME = re.compile(
     r"(?<![A-Za-z0-9_./:@=#$\\-])(?:(?P<slices>[0-9]{1,5}) ?[x×] ?)?"
     r"(?P<context>tpu[ -]?[`*]{0,3})?"
-    r"(?P<name>(?P<family>v[0-9][a-z]*|tpu[0-9][a-z]*)-[0-9]+(?:x[0-9]+){0,2})"
+    rf"(?P<name>(?P<family>{FAMILY})-(?P<amount>[0-9]+(?:x[0-9]+){{0,2}}))"
     r"(?![A-Za-z0-9_@%{<$-]|[.,:][A-Za-z0-9]|/(?![0-9]|v[0-9]|tpu[0-9]))",
     re.IGNORECASE,
 )
-_TPU_FOLLOWS = re.compile(r"[`*]* (?:tpus?|pod slice)\b", re.IGNORECASE)
-_ASIDE = re.compile(r"[`*]* ?\(([^()]{1,120})\)")
+# Beside these, "cores" may be a CPU's; and totals may be of several slices.
+HOST_WORDS = re.compile(r"(?i)\b(?:ram|v?cpus?)\b")
+MULTIPLIERS = re.compile(r"(?i)\b(?:multi-?slice|slices|replicas|pods|pair|two|three|four|eight)\b")
+
+_TPU_FOLLOWS = re.compile(r"(?i)[`*]* (?:tpus?|pod slice)\b")
+_ASIDE = re.compile(
+    r"[`*]*(?: ?\(([^()]{1,120})\)|(?: slice)? (?:has|is) ([0-9,]+ (?:chips|TensorCores))(?=[.,;]|$))"
+)
 _FIGURE = re.compile(
-    rf"\s*(?:(?P<shape>{_SHAPE})(?: topology)?|"
-    rf"(?P<number>{_NUMBER}) (?:tpu )?(?P<noun>[a-z ]+?))\s*",
-    re.IGNORECASE,
+    rf"(?i)\s*(?:(?P<shape>{SHAPE})(?: topology)?|(?P<number>{NUMBER}) (?P<noun>[a-z ]+?))\s*"
 )
-# Sentences that may quote a wrong name on purpose.
-_DENIAL = re.compile(
-    r"\b(?:not?|never|cannot|instead of|rather than|invalid|wrong|incorrect|mistake\w*|typo|"
-    r"errors?|fail\w*|refus\w+|reject\w*|unknown|unsupported|nonexistent|bad|would be)\b|"
-    r"n['’]t\b|[❌✗]",
-    re.IGNORECASE,
-)
+_FILLER = re.compile(r"\b(?:total|number of|num|no|of|tpus?|count|per slice|in slice)\b|[#.*`_()]")
 _QUANTITIES: dict[str, Quantity] = {
     "chip": "chips",
-    "core": "cores",
-    "tensorcore": "cores",
-    "tensor core": "cores",
+    **dict.fromkeys(("core", "tensorcore", "tensor core"), "cores"),
     "jax device": "devices",
-    "host": "vms",
-    "vm": "vms",
-    "chips per vm": "chips_per_vm",
-    "chips per host": "chips_per_vm",
-    "chips/host": "chips_per_vm",
-    "chips/vm": "chips_per_vm",
+    **dict.fromkeys(("host", "vm"), "vms"),
+    **dict.fromkeys(("chips per vm", "chips per host", "chips/host", "chips/vm"), "chips_per_vm"),
 }
-_HEADER_FILLER = re.compile(
-    r"\b(?:total|number of|num|no|of|tpus?|count|per slice|in slice)\b|[#.*`_()]"
-)
-_SHAPE_HEADERS = (
-    "topology",
-    "shape",
-    "slice shape",
-    "slice topology",
-    "physical topology",
-    "chip topology",
-    "ici topology",
-)
-_NAME_HEADER = re.compile(r"tpu|accelerator|slice", re.IGNORECASE)
+_LONGEST_USUAL_AXIS = 32
 
 
-def is_denial(text: str) -> bool:
-    return bool(_DENIAL.search(text))
-
-
-def read_prose(text: Text, *, is_tpu_context: bool = False) -> Iterator[Request]:
+def read_prose(text: Text) -> Iterator[Request]:
     for sentence in text.split(r"(?<=[.!?])\s"):
-        matches = list(_NAME.finditer(sentence.value))
-        if not matches or is_denial(sentence.value):
-            continue
+        matches = list(NAME.finditer(sentence.value))
         for match in matches:
-            request = _mention(
-                sentence,
-                match,
-                is_tpu_context or bool(_TPU_FOLLOWS.match(sentence.value, match.end())),
-            )
-            aside = _ASIDE.match(sentence.value, match.end())
-            if request and aside:
-                request = _with_aside(
-                    request,
-                    sentence.group(aside, 1),
-                    len(matches) == 1 and _is_alone(sentence, match),
+            is_tpu = bool(match["context"] or _TPU_FOLLOWS.match(sentence.value, match.end()))
+            # Versions, models and tickets look just like names of v2, v3 and v4.
+            if not is_tpu and is_bare_version(match):
+                continue
+            request = mention(sentence, match, is_tpu=is_tpu)
+            if aside := _ASIDE.match(sentence.value, match.end()):
+                around = sentence.value[max(0, match.start() - 30) : match.start()]
+                may_multiply = (
+                    len(matches) > 1
+                    or re.search(r"\b[0-9]+\b", around)
+                    or MULTIPLIERS.search(around + aside[0])
                 )
-            if request:
-                yield request
+                request = _with_aside(
+                    request, sentence.group(aside, aside.lastindex or 0), bool(may_multiply)
+                )
+            yield (
+                replace(request, doubt="all") if denies(sentence.value, *match.span()) else request
+            )
 
 
-def _mention(text: Text, match: re.Match[str], is_tpu_context: bool) -> Request | None:
-    # Versions, models and tickets look just like names of v2, v3 and v4.
-    if match["family"][1:].isdecimal() and not match["context"] and not is_tpu_context:
+def is_bare_version(name: re.Match[str]) -> bool:
+    return name["family"][1:].isdecimal()
+
+
+def mention(text: Text, name: re.Match[str], *, is_tpu: bool) -> Request:
+    # A small number may be a worker's index, or end a range of generations.
+    is_small = name["amount"] in ("0", "1", "2", "3") or (
+        is_bare_version(name) and name["amount"] in "567"
+    )
+    is_doubtful = (is_small or not is_tpu) if is_bare_version(name) else (is_small and not is_tpu)
+    slices = int(name["slices"] or 1)
+    return Request(
+        "prose", text.group(name, "name"), slices=slices, doubt="name" if is_doubtful else ""
+    )
+
+
+def key_words(heading: str) -> str:
+    return " ".join(_FILLER.sub(" ", heading.lower()).split())
+
+
+def quantity_of(heading: str, *, is_beside_host_words: bool = False) -> Quantity | None:
+    words = key_words(heading)
+    if is_beside_host_words and heading.strip("*` ").lower() in ("core", "cores"):
         return None
-    return Request("prose", name=text.group(match, "name"), slices=int(match["slices"] or 1))
+    return _QUANTITIES.get(words) or _QUANTITIES.get(words.removesuffix("s"))
 
 
-def _with_aside(request: Request, aside: Text, counts_slices: bool) -> Request:
+def is_usual_shape(shape: str) -> bool:
+    """Unless it is called a topology, a shape with a long axis is an image's or a tensor's."""
+    return max(map(int, re.findall("[0-9]+", shape))) <= _LONGEST_USUAL_AXIS
+
+
+def _with_aside(request: Request, aside: Text, may_multiply: bool) -> Request:
     """Reads `(16 chips, 4 hosts, 2x2x4)`."""
+    has_host_words = bool(HOST_WORDS.search(aside.value))
     for part in aside.split(r", |; | / | and "):
         if not (figure := _FIGURE.fullmatch(part.value)):
             continue
         if figure["shape"]:
-            request = replace(request, shape=part.group(figure, "shape"))
-        elif quantity := _quantity(figure["noun"]):
+            if "topology" in part.value or is_usual_shape(figure["shape"]):
+                request = replace(request, shape=part.group(figure, "shape"))
+        elif quantity := quantity_of(figure["noun"], is_beside_host_words=has_host_words):
             claim = Claim(
                 quantity,
                 figure["noun"],
                 part.group(figure, "number"),
-                "" if counts_slices else "multiple",
+                "multiple" if may_multiply else "",
             )
             request = replace(request, claims=(*request.claims, claim))
     return request
-
-
-def _is_alone(sentence: Text, match: re.Match[str]) -> bool:
-    """Whether no words such as "two slices of" may multiply the figures beside a name."""
-    before = sentence.value[max(0, match.start() - 30) : match.start()]
-    return not re.search(r"(?i)\b(?:[0-9]+|two|three|four|eight|slices|pods)\b", before)
-
-
-def _quantity(heading: str) -> Quantity | None:
-    words = " ".join(_HEADER_FILLER.sub(" ", heading.lower()).split())
-    return _QUANTITIES.get(words) or _QUANTITIES.get(words.removesuffix("s"))
-
-
-def read_table(rows: Sequence[Sequence[Text]]) -> Iterator[Request]:
-    """Reads one slice from each row or, where the first column holds the headings, each column."""
-
-    def headings_in(cells: Sequence[Text]) -> int:
-        return sum(bool(_quantity(cell.value)) or _is_shape_heading(cell) for cell in cells)
-
-    columns = list(zip(*rows, strict=False))
-    if columns and headings_in(columns[0]) > headings_in(rows[0]):
-        rows = columns
-    for cells in rows[1:]:
-        yield from _record(list(zip(rows[0], cells, strict=False)))
-    for heading in rows[0] if rows else ():
-        yield from read_prose(heading)
-
-
-def _is_shape_heading(heading: Text) -> bool:
-    return " ".join(_HEADER_FILLER.sub(" ", heading.value.lower()).split()) in _SHAPE_HEADERS
-
-
-def _record(cells: list[tuple[Text, Text]]) -> Iterator[Request]:
-    if any(is_denial(cell.value) for _, cell in cells):
-        return
-    is_tpu_table = any(
-        _quantity(h.value) == "chips" or (_is_shape_heading(h) and "topology" in h.value.lower())
-        for h, _ in cells
-    )
-    subjects, claims, shapes = [], [], []
-    # A column of slices or replicas may multiply the totals.
-    may_multiply = any(
-        re.search(r"(?i)slices|replicas|pods", heading.value) for heading, _ in cells
-    )
-    for heading, cell in cells:
-        bare = cell.without(r"^[\s`*]+|[\s`*]+$")
-        is_tpu_context = is_tpu_table or bool(_NAME_HEADER.search(heading.value))
-        if (match := _NAME.fullmatch(bare.value)) and (
-            mention := _mention(bare, match, is_tpu_context)
-        ):
-            subjects.append(mention)
-        elif (quantity := _quantity(heading.value)) and re.fullmatch(_NUMBER, bare.value):
-            claims.append(
-                Claim(
-                    quantity, heading.value.strip("*` "), bare, "multiple" if may_multiply else ""
-                )
-            )
-        elif _is_shape_heading(heading) and re.fullmatch(_SHAPE, bare.value, re.IGNORECASE):
-            shapes.append(bare)
-        else:
-            yield from read_prose(cell)
-    if len(subjects) == 1:
-        yield replace(
-            subjects[0], shape=shapes[0] if len(shapes) == 1 else None, claims=tuple(claims)
-        )
-    else:
-        yield from subjects

@@ -10,7 +10,7 @@ from topocat.check.readers.commands import read_command
 from topocat.check.readers.triggers import PYTHON
 from topocat.check.text import Text
 
-_EXPECTS_FAILURE = ("raises", "assertRaises", "xfail", "expectedFailure")
+_EXPECTS_FAILURE = ("raises", "assertRaises", "xfail", "expectedFailure", "returncode != 0")
 
 
 def read_python(text: Text) -> Reading:
@@ -33,8 +33,11 @@ class _Module:
     def requests(self, node: ast.AST) -> Iterator[Request]:
         if isinstance(node, ast.stmt):
             span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-            if self._lines.isdisjoint(span) or (is_function and self._is_negative_test(span)):
+            start = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", ()))])
+            is_test = isinstance(node, ast.FunctionDef) and node.name.startswith("test")
+            if self._lines.isdisjoint(span) or (
+                is_test and self._is_negative_test(range(start, span.stop))
+            ):
                 return
             if isinstance(node, ast.With) and self._is_negative_test(span[:1]):
                 return

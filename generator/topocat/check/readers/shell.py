@@ -25,7 +25,8 @@ _BRANCHES = (
 )
 _LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
 _PRINTERS = ("echo", "printf", "grep", "sed", "log", "info", "warn", "error", "die")
-_SETTERS = ("read", "readarray", "mapfile", "getopts", "unset", "printf")
+_SETTERS = ("read", "readarray", "mapfile", "getopts", "unset", "printf", "let")
+_COMPUTED_NAME = re.compile(r"""\w+(?: +-\w+)* +["']?\$""")
 _MOST_NESTED_COMMANDS = 3
 
 
@@ -41,9 +42,12 @@ def read_shell(text: Text, variables: Variables | None = None, nesting: int = 0)
 
 
 def _sbatch_directives(text: Text) -> Reading:
-    lines = re.finditer(r"(?m)^#SBATCH[ \t]+([^#\n]*)", text.value)
-    words = [word.without("[\"']") for line in lines for word in text.group(line, 1).split(r"\s+")]
-    yield from slurm_request(Arguments([word for word in words if word.value]))
+    """They end at the first command, and `hetjob` starts another job's."""
+    header = text.cut(0, len(re.split(r"(?m)^[ \t]*[^#\s]", text.value, maxsplit=1)[0]))
+    for job in header.split(r"(?m)^#SBATCH +hetjob"):
+        lines = re.finditer(r"(?m)^#SBATCH[ \t]+([^#\n]*)", job.value)
+        words = [w.without("[\"']") for line in lines for w in job.group(line, 1).split(r"\s+")]
+        yield from slurm_request(Arguments([word for word in words if word.value]))
 
 
 class _Script:
@@ -52,6 +56,7 @@ class _Script:
         self._nesting = nesting
         self._expander = Expander(text, variables)
         self._variables = variables
+        self._defaults: set[str] = set()
         self._policies: dict[str, Text] = {}
         self._assignments = Counter(self._assigned_in(root))
 
@@ -61,6 +66,10 @@ class _Script:
             self._assign(node)
         elif node.type == "command":
             yield from self._command(node)
+        elif self._is_arithmetic(node):
+            self._forget(self._assigned_in(node))
+        elif node.type == "declaration_command" and _COMPUTED_NAME.match(self._source(node)):
+            self._forget(list(self._variables))
         elif node.type == "heredoc_redirect":
             yield from self._heredoc(node)
         elif node.type == "ERROR" and COMMANDS.occurs_in(self._source(node)):
@@ -84,7 +93,9 @@ class _Script:
         if is_chain and node.children[0].type in ("variable_assignment", "declaration_command"):
             assigned = []
         before = dict(self._variables) if node.type == "function_definition" else {}
-        if node.type in _LOOPS:
+        if node.type in ("if_statement", "case_statement"):
+            before = self._forget_tested(node)
+        elif node.type in _LOOPS:
             self._forget(assigned)
         elif node.type == "function_definition":
             # It runs later, when only a variable that is assigned once is sure.
@@ -95,6 +106,20 @@ class _Script:
         yield from self._children(node)
         self._variables.update(before)
         self._forget(assigned)
+
+    def _forget_tested(self, branching: Node) -> Variables:
+        """A branch that tests a variable may be meant for other values than today's defaults."""
+        tests = re.findall(
+            r"\b(?:(?:el)?if[ !]+(?:\[|\(\(|test )|case )[^;\n]*", self._source(branching)
+        )
+        tested = {name for test in tests for name in re.findall(r"\$\{?(\w+)", test)}
+        unsure = tested | self._defaults if tested & self._defaults else tested
+        before = {name: words for name, words in self._variables.items() if name in unsure}
+        self._forget(list(before))
+        return before
+
+    def _is_arithmetic(self, node: Node) -> bool:
+        return node.child_count > 0 and node.children[0].type in ("((", "$((")
 
     def _assign(self, node: Node) -> None:
         name, value = self._name_of(node), node.child_by_field_name("value")
@@ -113,6 +138,8 @@ class _Script:
             before = self._variables.get(name) or [self._text.cut(node.start_byte).unknown()]
             words = [*before, *words] if is_array else [Text.joined([before[0], words[0]])]
         self._variables[name] = words if is_plain else None
+        if re.search(r"\$\{\w+:?[-=]", self._source(node)):
+            self._defaults.add(name)
 
     def _command(self, node: Node) -> Reading:
         parts = [child for child in node.named_children if child.type != "variable_assignment"]
@@ -120,11 +147,11 @@ class _Script:
             yield from self.visit(part)
         words = self._expander.words([*(parts[0].named_children if parts else ()), *parts[1:]])
         program = words[0].value if words else ""
-        if program in ("source", "."):
+        if program in ("source", ".", "eval"):
             if "activate" not in self._source(node):
                 self._forget(list(self._variables))
         elif program in _SETTERS:
-            self._forget([word.value for word in words[1:]])
+            self._forget(re.findall(r"\w+", self._source(node)))
         if program in _PRINTERS:
             return
         if node.has_error and COMMANDS.occurs_in(self._source(node)):
@@ -151,8 +178,15 @@ class _Script:
                 yield from read_yaml(self._expander.word(child))
 
     def _assigned_in(self, node: Node) -> list[str]:
-        kinds = ("variable_assignment", "for_statement")
-        return [self._name_of(found) for found in syntax.descendants(node) if found.type in kinds]
+        names = []
+        for found in syntax.descendants(node):
+            if found.type in ("variable_assignment", "for_statement"):
+                names.append(self._name_of(found))
+            elif self._is_arithmetic(found) and re.search(
+                r"\+\+|--|[^=!<>]=(?!=)", self._source(found)
+            ):
+                names += re.findall(r"\w+", self._source(found))
+        return names
 
     def _name_of(self, node: Node) -> str:
         return self._source(node.named_children[0]).partition("[")[0] if node.named_children else ""

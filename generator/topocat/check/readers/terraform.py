@@ -34,7 +34,7 @@ class _File:
         for block in (node for node in self._body(root) if node.type == "block"):
             header = self._header(block)
             if header == ["locals"]:
-                self._references |= {f"local.{k}": v for k, v in self._attributes(block).items()}
+                self._declare("local", self._attributes(block))
             elif header[:2] == ["resource", "google_compute_resource_policy"]:
                 self._policies[".".join([*header[1:], "name"])] = block
 
@@ -43,9 +43,7 @@ class _File:
         kind = header[1] if header[0] == "resource" and len(header) > 1 else header[0]
         if kind in ("google_container_node_pool", "node_pool"):
             yield from self._node_pool(block)
-        elif kind in ("google_tpu_v2_vm", "google_tpu_node", "node") and (
-            kind != "node" or self._get(block, "runtime_version")
-        ):
+        elif kind in ("google_tpu_v2_vm", "google_tpu_node", "node"):
             name = self._get(block, "accelerator_type")
             family, shape = (
                 self._get(block, "accelerator_config", key) for key in ("type", "topology")
@@ -55,10 +53,7 @@ class _File:
 
     def object_requests(self, node: Node) -> Iterator[Request]:
         """Pools as objects, in a list of them or in .tfvars."""
-        pairs = (
-            child.named_children for child in node.named_children if child.type == "object_elem"
-        )
-        fields = {self._source(pair[0]).strip('"'): pair[-1] for pair in pairs}
+        fields = self._fields(node)
         shape = fields.get("tpu_topology") or fields.get("topology")
         if shape and "machine_type" in fields:
             count = fields.get("node_count")
@@ -69,6 +64,19 @@ class _File:
                 shape=self._value(shape),
                 claims=claims,
             )
+
+    def _declare(self, parent: str, values: dict[str, Node]) -> None:
+        for name, value in values.items():
+            self._references[f"{parent}.{name}"] = value
+            if self._source(value).startswith("{") and self._source(value).endswith("}"):
+                objects = (node for node in syntax.descendants(value) if node.type == "object")
+                self._declare(f"{parent}.{name}", self._fields(next(objects, value)))
+
+    def _fields(self, node: Node) -> dict[str, Node]:
+        pairs = (
+            child.named_children for child in node.named_children if child.type == "object_elem"
+        )
+        return {self._source(pair[0]).strip('"'): pair[-1] for pair in pairs}
 
     def _node_pool(self, pool: Node) -> Iterator[Request]:
         if not (machine := self._get(pool, "node_config", "machine_type")):

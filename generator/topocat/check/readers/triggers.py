@@ -18,8 +18,11 @@ class Trigger:
         return [match.start() for pattern in self._patterns for match in pattern.finditer(text)]
 
 
-COMMANDS = Trigger(rf"--(?:{_FLAGS}\b|type[= ]+[\"']?[vV$])", "compile_topology")
+COMMANDS = Trigger(
+    rf"--(?:{_FLAGS}\b|type[= ]+[\"']?[vV$]|machine-type[= ]+[\"']?[\w-]+t\b)", "compile_topology"
+)
 MANIFESTS = Trigger("gke-tpu-", "tpu_types", "compile_topology", "accelerators:", "tpu:")
 PYTHON = Trigger("get_topology_desc", "compile_topology=", rf"--{_FLAGS}\b")
 TERRAFORM = Trigger("tpu", "topology")
 NAMES = Trigger(*(rf"{letter}[0-9][a-zA-Z]*-[0-9]" for letter in "vVuU"))
+TABLES = Trigger(r"opology\W{0,30}\|")

@@ -64,7 +64,9 @@ def _skypilot(tree: Tree, resources: Node | None) -> Iterator[Request]:
             else items(accelerators) or [accelerators]
         )
         for name in map(tree.text, names):
-            if name.value.lower().startswith("tpu-") and not re.search("k8s|kubernetes", places):
+            if re.search("-(?:podslice|slice|device)(?::|$)", name.value):
+                yield Request("gke", label=next(name.split(":")))
+            elif name.value.lower().startswith("tpu-") and not re.search("k8s|kubernetes", places):
                 yield Request(
                     "skypilot",
                     name=next(name.split(":")),

@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 
 from topocat.check.model import ClusterFile, Problem, Request, Skip, Verdicts
-from topocat.check.rules.counts import judge_figures, judge_layout
-from topocat.check.rules.subject import Identifier, Naming, StopError
+from topocat.check.rules.figures import judge_figures
+from topocat.check.rules.layout import judge_layout
+from topocat.check.rules.stop import StopError
+from topocat.check.rules.subject import Naming, identify
 from topocat.check.rules.tools import judge_acceptance, judge_ambiguity, judge_spelling
 from topocat.core.catalog import Catalog
 from topocat.inputs.slurm import SlurmConfig
@@ -16,7 +18,8 @@ _RULES_IN_ORDER = (judge_spelling, judge_acceptance, judge_layout, judge_figures
 
 class Judge:
     def __init__(self, catalog: Catalog, naming: Naming) -> None:
-        self._identifier = Identifier(catalog, naming)
+        self._catalog = catalog
+        self._naming = naming
         self.checked = 0
 
     def judge(self, found: Request | ClusterFile | Skip) -> Verdicts:
@@ -25,12 +28,17 @@ class Judge:
         elif isinstance(found, ClusterFile):
             yield from _judge_cluster(found)
         else:
-            yield from self._judge_request(found)
+            for verdict in self._judge_request(found):
+                is_excused = found.doubt == "all" and isinstance(verdict, Problem)
+                yield Skip(verdict.offset, "it may be wrong on purpose") if is_excused else verdict
 
     def _judge_request(self, request: Request) -> Verdicts:
         try:
-            subject = self._identifier.identify(request)
+            subject = identify(self._catalog, request, self._naming)
         except StopError as stop:
+            if stop.verdict and request.doubt == "name":
+                yield Skip(stop.verdict.offset, "it may not be the name of a slice")
+                return
             self.checked += isinstance(stop.verdict, Problem)
             yield from filter(None, [stop.verdict])
             return

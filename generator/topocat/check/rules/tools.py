@@ -2,54 +2,63 @@
 
 from topocat.check.model import Problem, Request, Skip, Verdicts
 from topocat.check.rules.subject import Subject
+from topocat.check.text import Text
 from topocat.core.tools import ToolView
 from topocat.outputs.collisions import distinct_shapes
 from topocat.outputs.wording import counted
 
 
 def judge_spelling(request: Request, subject: Subject) -> Verdicts:
-    family, written = subject.family, subject.prefix
-    view, api = family.tools.get(request.tool), family.spec.api
-    if written is None or request.tool in ("prose", "slurm", "skypilot"):
+    view, written = subject.family.tools.get(request.tool), subject.prefix
+    if written is None:
         return
-    word = written.value
     if request.tool in ("gcloud", "terraform"):
-        if api is None:
-            if word.rstrip("-") in family.spec.disputed_api_prefixes:
-                yield Skip(written.offset, "sources differ on whether the Cloud TPU API takes this")
-            elif family.gke_labels:
-                yield Problem(
-                    written.offset,
-                    "tool-refuses",
-                    f"the Cloud TPU API does not serve {family.id}; use GKE or Compute Engine",
-                )
-            return
-        title, right = "the Cloud TPU API", f"{api.prefix}-"
-        if request.name is None:
-            right = api.enum if request.tool == "terraform" else api.prefix
-            # gcloud takes its choices in any letter case, and has had the enum among them.
-            is_right = word.lower().replace("-", "_") in (api.prefix.lower(), api.enum.lower())
-            if is_right and (request.tool == "gcloud" or word.upper() == api.enum):
-                return
-        elif not subject.is_by_name:
-            yield Problem(
-                written.offset,
-                "tool-spelling",
-                f"an accelerator type takes a count; for a shape give the type {api.prefix} "
-                f"and the topology {subject.readings[0].shape}",
-            )
-            return
-    elif view and view.knows_family:
-        title, right = view.tool.title, f"{view.prefix}-"
-    else:
+        yield from _cloud_api_spelling(request, subject, written)
+    elif request.tool == "jax":
+        yield from _jax_spelling(subject, written)
+    # A Slurm cluster names its types as it likes.
+    elif view and view.knows_family and request.name and written.value != f"{view.prefix}-":
+        right = f"{view.prefix}-{request.name.value.removeprefix(written.value)}"
+        yield _misspelt(view.tool.title, written, right)
+
+
+def _misspelt(title: str, written: Text, right: str) -> Problem:
+    message = f"{title} does not take the spelling {written.value.rstrip('-')}; write {right}"
+    return Problem(written.offset, "tool-spelling", message)
+
+
+def _cloud_api_spelling(request: Request, subject: Subject, written: Text) -> Verdicts:
+    family, api, word = subject.family, subject.family.spec.api, written.value
+    if api is None:
+        if word.rstrip("-") in family.spec.disputed_api_prefixes:
+            yield Skip(written.offset, "sources differ on whether the Cloud TPU API takes this")
+        elif family.gke_labels:
+            message = f"the Cloud TPU API does not serve {family.id}; use GKE"
+            yield Problem(written.offset, "tool-refuses", message)
+    elif request.name is None:
+        # gcloud takes its choices in any letter case, and either spelling may be among them.
+        rights = [api.enum] if request.tool == "terraform" else [api.prefix, api.enum]
+        if word.lower().replace("-", "_") not in map(str.lower, rights):
+            yield _misspelt("the Cloud TPU API", written, rights[0])
+    elif not subject.is_by_name:
+        fix = f"for a shape give the type {api.prefix} and the topology {subject.readings[0].shape}"
+        yield Problem(written.offset, "tool-spelling", f"an accelerator type takes a count; {fix}")
+    elif word != f"{api.prefix}-":
+        right = f"{api.prefix}-{request.name.value.removeprefix(word)}"
+        yield _misspelt("the Cloud TPU API", written, right)
+
+
+def _jax_spelling(subject: Subject, written: Text) -> Verdicts:
+    """libtpu takes a device kind, with or without its leading TPU, then a colon and a shape."""
+    jax = subject.family.spec.jax
+    kinds = [kind.lower().removeprefix("tpu ") for kind in jax.device_kinds]
+    if not jax.prefix:
         return
-    if word != right:
-        whole = right + request.name.value[len(word) :] if request.name else right
-        yield Problem(
-            written.offset,
-            "tool-spelling",
-            f"{title} spells {family.id} as {right.rstrip('-')}; write {whole}",
-        )
+    word, right = written.value[:-1], f"{jax.prefix}:{subject.readings[0].shape}"
+    if subject.is_by_name or not written.value.endswith(":"):
+        yield Problem(written.offset, "tool-spelling", f"libtpu takes KIND:SHAPE; write {right}")
+    elif word.lower() not in kinds and not word.lower().startswith("tpu"):
+        yield _misspelt("libtpu", written.rewritten(word), right)
 
 
 def judge_acceptance(request: Request, subject: Subject) -> Verdicts:
@@ -113,7 +122,5 @@ def _nearest(view: ToolView, subject: Subject) -> str:
         return f"; it does not know {subject.family.id}"
     nearest = min(taken, key=lambda t: (abs(t.chips - chips), not t.is_default))
     amount = nearest.shape if view.takes_shapes else nearest.tensorcores
-    return (
-        f"; the nearest that it has is {view.prefix}{'=' if view.tool.follows_fabric else '-'}"
-        f"{amount}"
-    )
+    spelled = f"{view.prefix}{'=' if view.tool.follows_fabric else '-'}{amount}"
+    return f"; the nearest that it has is {spelled}, of {counted(nearest.chips, 'chip')}"
