@@ -1,7 +1,7 @@
 """Times the lookup box and the explorer in Chromium, beside Material's own search."""
 
 import gzip
-import time
+import json
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -25,6 +25,18 @@ _TYPE = """async ([selector, values]) => {
   return Math.max(...times);
 }"""
 
+# From the start of navigation to the first result, for a reader who asks as soon as they can.
+_ASK_AT_ONCE = """(box, result) => {
+  window.answered = new Promise((resolve) => addEventListener("DOMContentLoaded", () => {
+    new MutationObserver(() => document.querySelector(result) && resolve(performance.now()))
+      .observe(document.body, { childList: true, subtree: true });
+    const input = document.querySelector(box);
+    input.focus();
+    input.value = "v5p-512";
+    for (const type of ["input", "keyup"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+  }));
+}"""
+
 
 class Figures(NamedTuple):
     first_result: float
@@ -36,13 +48,11 @@ class Figures(NamedTuple):
 
 def _first_result(browser: Browser, url: str, box: str, result: str) -> float:
     page = browser.new_page()
-    start = time.perf_counter()
-    page.goto(url, wait_until="domcontentloaded")
-    page.locator(box).press_sequentially("v5p-512")
-    page.wait_for_function("selector => document.querySelector(selector)", arg=result)
-    seconds = time.perf_counter() - start
+    page.add_init_script(f"({_ASK_AT_ONCE})({json.dumps(box)}, {json.dumps(result)})")
+    page.goto(url)
+    milliseconds: float = page.evaluate("window.answered")
     page.close()
-    return seconds
+    return milliseconds / 1000
 
 
 def measure_browser(site: Path, stock_site: Path) -> Figures:
@@ -53,13 +63,14 @@ def measure_browser(site: Path, stock_site: Path) -> Figures:
             (stock, ".md-search__input", ".md-search-result__link"),
         ]
         rounds = [[_first_result(browser, *rival) for rival in rivals] for _ in range(7)]
-        page, sizes = browser.new_page(), []
-        page.on("response", lambda response: sizes.append(len(gzip.compress(response.body()))))
+        page, responses = browser.new_page(), []
+        page.on("response", lambda response: responses.append(response))
         page.goto(ours, wait_until="networkidle")
-        home = sum(sizes) / 1000
+        home = sum(len(gzip.compress(response.body())) for response in responses) / 1000
         typed = [
             q[:n] for q in ("v5p-512", "ironwood 64 chips", "4x8x8") for n in range(1, len(q) + 1)
         ]
+        page.focus(".tc-hero input")
         keystroke = page.evaluate(_TYPE, [".tc-hero input", typed])
         page.goto(f"{ours}explore/?sort=-hbm", wait_until="networkidle")
         filtering = page.evaluate(_TYPE, ["[name=min_chips]", ["1", "12", "128", "1280", ""]])

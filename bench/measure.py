@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-import time
+import sys
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
@@ -15,14 +15,23 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+# A child inherits its parent's peak memory, so a bare interpreter starts each command.
+_LAUNCHER = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
+start = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_maxrss / 1000)
+"""
+
+
 def _once(command: Command, statuses: Sequence[int]) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in statuses:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1000)
+    report = subprocess.check_output([sys.executable, "-Sc", _LAUNCHER, *command], text=True)
+    status, seconds, megabytes = report.split()
+    if int(status) not in statuses:
+        raise subprocess.CalledProcessError(int(status), command)
+    return Cost(float(seconds), float(megabytes))
 
 
 def side_by_side(*commands: Command, rounds: int, statuses: Sequence[int] = (0,)) -> list[Cost]:

@@ -5,20 +5,43 @@ import { MAX_CHIPS, axesOf, chipsIn, isAscending, isTiledBy } from "./shapes.js"
 export const fill = (template, figures) => template.replace(/\{(\w+)\}/g, (_, key) => figures[key]);
 
 class Family {
+  #index;
+  #rows;
+  #expanded;
+
   constructor({ rows, ...facts }, index) {
     Object.assign(this, facts);
     this.messages = index.rule_messages[this.kind];
-    const tools = Object.keys(index.tools);
-    this.topologies = rows.map((row) => {
-      const [accepted, machines, page] = row.slice(index.columns.length);
+    this.#index = index;
+    this.#rows = rows;
+  }
+
+  /** On first use, as most queries are about one family. */
+  #expand() {
+    const { columns } = this.#index;
+    const tools = Object.keys(this.#index.tools);
+    const topologies = this.#rows.map((row) => {
+      const [accepted, machines, page] = row.slice(columns.length);
       return this.describe(axesOf(row[0]), machines.map((n) => this.machines[n]), {
-        ...Object.fromEntries(index.columns.map((column, n) => [column, row[n]])),
+        ...Object.fromEntries(columns.map((column, n) => [column, row[n]])),
         accepted_by: tools.filter((_, bit) => accepted & (1 << bit)),
         url: this.url + page,
       });
     });
-    this.byShape = new Map(this.topologies.map((topology) => [topology.shape, topology]));
-    this.bySize = Map.groupBy(this.topologies, (topology) => topology.chips);
+    const byShape = new Map(topologies.map((topology) => [topology.shape, topology]));
+    return (this.#expanded = { topologies, byShape, bySize: Map.groupBy(topologies, (t) => t.chips) });
+  }
+
+  get topologies() {
+    return (this.#expanded ?? this.#expand()).topologies;
+  }
+
+  get byShape() {
+    return (this.#expanded ?? this.#expand()).byShape;
+  }
+
+  get bySize() {
+    return (this.#expanded ?? this.#expand()).bySize;
   }
 
   describe(axes, machines, known) {
@@ -130,8 +153,7 @@ export function loadCatalog() {
           { family: byId.get(id), kind, machine: byId.get(id).machines[machine] },
         ]),
       );
-      const topologies = families.flatMap((family) => family.topologies);
-      return { ...index, families, byId, spellings, topologies };
+      return { ...index, families, byId, spellings };
     })
     .catch((error) => {
       loading = undefined;

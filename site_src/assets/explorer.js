@@ -7,7 +7,7 @@ import { SORTABLE, chooseRows } from "./filter.js";
 import { collisionWarning, figure, refusalText } from "./present.js";
 import { Resolver } from "./resolve.js";
 
-const FIRST_ROWS = 50;
+const FIRST_ROWS = 40;
 const MORE_ROWS = 250;
 const MOST_COMPARED = 4;
 

@@ -13,7 +13,7 @@ export function chooseRows(catalog, answer, state) {
     wants(`max_${key}`, (most) => value != null && value <= Number(most));
   // A shape that was asked for outright shows in any axis order.
   const isFolded = (t) => isAxisOrder(t) && !state.get("orders") && !answer?.topologies.every((other) => other.shape === t.shape);
-  const rows = (answer ? bestFirst(answer.topologies) : catalog.topologies).filter(
+  const rows = (answer ? bestFirst(answer.topologies) : catalog.families.flatMap((family) => family.topologies)).filter(
     (t) =>
       wants("family", (id) => t.family.id === id) &&
       wants("tool", (tool) => t.accepted_by.includes(tool)) &&

@@ -31,7 +31,8 @@ function completions(catalog, text) {
   const start = text.toLowerCase();
   const families = [...catalog.spellings].filter(([spelling]) => spelling.startsWith(start)).map(([, s]) => s.family);
   if (families.length) return [...new Set(families)].slice(0, MOST).map((f) => link(f.url, f.title, "Family"));
-  const begun = catalog.topologies.filter((t) => (t.is_default && t.name.startsWith(start)) || t.id.startsWith(start));
+  const candidates = catalog.families.filter(({ id }) => start.startsWith(id)).flatMap((f) => f.topologies);
+  const begun = candidates.filter((t) => (t.is_default && t.name.startsWith(start)) || t.id.startsWith(start));
   return begun.slice(0, 3).map(topologyLink);
 }
 
@@ -51,12 +52,11 @@ export function attachLookup(form) {
   const panel = element("div", { class: "tc-results", "aria-live": "polite", tabindex: -1, hidden: "" });
   form.append(panel);
 
-  /** Shows the answer, and returns it unless the text has changed meanwhile. */
+  /** Shows the answer, and returns it. */
   async function update() {
-    const text = input.value.trim();
     const catalog = await loadCatalog();
-    if (text !== input.value.trim()) return null;
-    panel.hidden = !text;
+    const text = input.value.trim();
+    panel.hidden = !text || !form.contains(document.activeElement);
     if (!text) return null;
     const answer = new Resolver(catalog).resolve(text);
     panel.replaceChildren(...(answer.valid ? matches(answer, text) : refusal(catalog, answer, text)).filter(Boolean));
@@ -96,5 +96,6 @@ export function attachLookup(form) {
   for (const type of ["pointerdown", "focusin"]) {
     document.addEventListener(type, ({ target }) => (panel.hidden ||= !form.contains(target)));
   }
-  if (form.closest(".tc-hero")) loadCatalog();
+  // The reader may have typed before this script arrived.
+  if (form.closest(".tc-hero") || document.activeElement === input) update();
 }

@@ -25,7 +25,8 @@ MULTIPLIERS = re.compile(r"(?i)\b(?:multi-?slice|slices|replicas|pods|pair|two|t
 
 _TPU_FOLLOWS = re.compile(r"(?i)[`*]* (?:tpus?|pod slice)\b")
 _ASIDE = re.compile(
-    r"[`*]*(?: ?\(([^()]{1,120})\)|(?: slice)? (?:has|is) ([0-9,]+ (?:chips|TensorCores))(?=[.,;]|$))"
+    r"[`*]*(?: ?\(([^()]{1,120})\)|"
+    r"(?: slice)? (?:has|is) ([0-9,]+ (?:chips|TensorCores))(?=[.,;]|$))"
 )
 _FIGURE = re.compile(
     rf"(?i)\s*(?:(?P<shape>{SHAPE})(?: topology)?|(?P<number>{NUMBER}) (?P<noun>[a-z ]+?))\s*"
