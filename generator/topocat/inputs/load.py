@@ -1,22 +1,13 @@
-"""Assembles a catalog from files."""
+"""Assembles a catalog from files. The readers are imported only when there is YAML to parse."""
 
-from collections import Counter
-from collections.abc import Sequence
-from math import prod
 from os import PathLike
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from topocat.core.catalog import Catalog
-from topocat.core.query import normalize
-from topocat.core.shapes import axes_of
-from topocat.core.specs import Machine, Network, TpuSpec
+from topocat.core.gpu import GpuFamily
+from topocat.core.spellings import AnyFamily
 from topocat.core.tpu import TpuFamily
-from topocat.errors import InputError
-from topocat.inputs.families import read_families, read_sources, read_tools
-from topocat.inputs.slurm import SlurmConfig, SlurmType
-from topocat.inputs.yaml_nodes import Document
+from topocat.inputs.cache import BuiltIn, Cache
 
 
 def load(
@@ -27,52 +18,31 @@ def load(
     `families` is a folder of family files that add to or override the built-in ones.
     `slurm` is a cluster's tpu.yaml, whose types then replace them all.
     """
+    catalog = _built_in() if families is None else _parsed(Path(families))
+    if slurm is None:
+        return catalog
+    from topocat.inputs.cluster import read_cluster
+
+    return read_cluster(Path(slurm), catalog)
+
+
+def _built_in() -> Catalog:
+    cache = Cache()
+    if kept := cache.read():
+        families: list[AnyFamily] = [
+            TpuFamily(s, kept.tools, path) for path, s in kept.tpus.items()
+        ]
+        families += (GpuFamily(spec, kept.tools, path) for path, spec in kept.gpus.items())
+        return Catalog(families, kept.tools, kept.sources)
+    catalog = _parsed(None)
+    tpus = {family.origin: family.spec for family in catalog.tpu_families}
+    gpus = {family.origin: family.spec for family in catalog.gpu_families}
+    cache.write(BuiltIn(dict(catalog.sources), list(catalog.tools.values()), tpus, gpus))
+    return catalog
+
+
+def _parsed(extra: Path | None) -> Catalog:
+    from topocat.inputs.families import read_families, read_sources, read_tools
+
     tools, sources = read_tools(), read_sources()
-    extra = None if families is None else Path(families)
-    catalog = Catalog(read_families(extra, tools, sources), tools, sources)
-    return catalog if slurm is None else _cluster(catalog, Document(Path(slurm)))
-
-
-def _cluster(known: Catalog, document: Document) -> Catalog:
-    config = SlurmConfig(document)
-    if document.faults:
-        faults = sorted(document.faults, key=lambda fault: fault.line or 0)
-        raise InputError(*faults, warnings=config.warnings)
-    tools = [tool for tool in known.tools.values() if tool.follows_fabric]
-    specs = _with_distinct_pci_ids(config.types, [_cluster_spec(e, known) for e in config.types])
-    families = [TpuFamily(spec, tools, document.path, fabric_only=True) for spec in specs]
-    return Catalog(families, tools, known.sources, is_cluster=True, warnings=config.warnings)
-
-
-def _with_distinct_pci_ids(entries: list[SlurmType], specs: list[TpuSpec]) -> list[TpuSpec]:
-    """A type inherits its family's PCI id only if no other type has it, as Slurm requires."""
-    ids = [spec.pci and f"{spec.pci.vendor}:{spec.pci.device}".lower() for spec in specs]
-    uses = Counter(ids)
-    return [
-        spec if uses[pci] == 1 else replace(spec, pci=entry.pci)
-        for entry, spec, pci in zip(entries, specs, ids, strict=True)
-    ]
-
-
-def _cluster_spec(entry: SlurmType, known: Catalog) -> TpuSpec:
-    """The cluster's fabric, with the hardware facts of the family that its type spells."""
-    spelling = known.resolver.spellings.get(normalize(entry.name).removeprefix("tpu-"))
-    if spelling is None or not isinstance(spelling.family, TpuFamily):
-        return TpuSpec(id=entry.name, fabric=entry.fabric, pci=entry.pci)
-    family, node = spelling.family, axes_of(entry.fabric.node)
-    return replace(
-        family.spec,
-        id=entry.name,
-        title=family.title if entry.name == family.id else f"{entry.name}: {family.title}",
-        spellings=(family.id, *family.spec.spellings),
-        fabric=entry.fabric,
-        pci=entry.pci or family.spec.pci,
-        defaults={},
-        network=family.spec.network if len(node) == family.dimensions else Network(()),
-        vms=replace(family.spec.vms, machines=(_node_machine(family.machines, prod(node)),)),
-    )
-
-
-def _node_machine(machines: Sequence[Machine], chips: int) -> Machine:
-    general = (m for m in machines if m.chips == chips and m.shapes is None)
-    return next(general, Machine(None, chips))
+    return Catalog(read_families(extra, tools, sources), tools, sources)

@@ -10,7 +10,6 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from topocat import limits
 from topocat.errors import Fault, InputError
 from topocat.inputs.files import read_text
-from topocat.resources import DATA
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
@@ -28,11 +27,10 @@ class YamlSyntaxError(InputError):
     """Text that is not YAML, as opposed to YAML past a limit."""
 
 
-def compose(text: str, path: object, *, is_ours: bool = False) -> list[Node]:
-    """The documents in a text, without empty ones. Our own data is within the limits."""
+def compose(text: str, path: object) -> list[Node]:
+    """The documents in a text, without empty ones."""
     try:
-        if not is_ours:
-            _enforce_limits(text, path)
+        _enforce_limits(text, path)
         return [node for node in yaml.compose_all(text, _LOADER) if not is_null(node)]
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -111,9 +109,7 @@ class Document:
         self.path = str(path)
         self.faults: list[Fault] = []
         self._lines: dict[Trail, int] = {}
-        documents = compose(
-            read_text(path) if text is None else text, path, is_ours=DATA in path.parents
-        )
+        documents = compose(read_text(path) if text is None else text, path)
         if len(documents) > 1:
             message = "holds more than one YAML document"
             raise InputError.at(path, message, line_of(documents[1]))

@@ -68,6 +68,8 @@ def share(part: int | None, whole: int | None) -> str:
 
 def printable(text: str) -> str:
     """Text from a user's file, unable to move a terminal's cursor or start a new line."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 

@@ -1,0 +1,63 @@
+"""The catalog of a Slurm cluster."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import prod
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from topocat.core.catalog import Catalog
+from topocat.core.query import normalize
+from topocat.core.shapes import axes_of
+from topocat.core.specs import Machine, Network, TpuSpec
+from topocat.core.tpu import TpuFamily
+from topocat.errors import InputError
+from topocat.inputs.slurm import SlurmConfig, SlurmType
+from topocat.inputs.yaml_nodes import Document
+
+
+def read_cluster(path: Path, known: Catalog) -> Catalog:
+    document = Document(path)
+    config = SlurmConfig(document)
+    if document.faults:
+        faults = sorted(document.faults, key=lambda fault: fault.line or 0)
+        raise InputError(*faults, warnings=config.warnings)
+    tools = [tool for tool in known.tools.values() if tool.follows_fabric]
+    specs = _with_distinct_pci_ids(config.types, [_cluster_spec(e, known) for e in config.types])
+    families = [TpuFamily(spec, tools, document.path, fabric_only=True) for spec in specs]
+    return Catalog(families, tools, known.sources, is_cluster=True, warnings=config.warnings)
+
+
+def _with_distinct_pci_ids(entries: list[SlurmType], specs: list[TpuSpec]) -> list[TpuSpec]:
+    """A type inherits its family's PCI id only if no other type has it, as Slurm requires."""
+    ids = [spec.pci and f"{spec.pci.vendor}:{spec.pci.device}".lower() for spec in specs]
+    uses = Counter(ids)
+    return [
+        spec if uses[pci] == 1 else replace(spec, pci=entry.pci)
+        for entry, spec, pci in zip(entries, specs, ids, strict=True)
+    ]
+
+
+def _cluster_spec(entry: SlurmType, known: Catalog) -> TpuSpec:
+    """The cluster's fabric, with the hardware facts of the family that its type spells."""
+    spelling = known.resolver.spellings.get(normalize(entry.name).removeprefix("tpu-"))
+    if spelling is None or not isinstance(spelling.family, TpuFamily):
+        return TpuSpec(id=entry.name, fabric=entry.fabric, pci=entry.pci)
+    family, node = spelling.family, axes_of(entry.fabric.node)
+    return replace(
+        family.spec,
+        id=entry.name,
+        title=family.title if entry.name == family.id else f"{entry.name}: {family.title}",
+        spellings=(family.id, *family.spec.spellings),
+        fabric=entry.fabric,
+        pci=entry.pci or family.spec.pci,
+        defaults={},
+        network=family.spec.network if len(node) == family.dimensions else Network(()),
+        vms=replace(family.spec.vms, machines=(_node_machine(family.machines, prod(node)),)),
+    )
+
+
+def _node_machine(machines: Sequence[Machine], chips: int) -> Machine:
+    general = (m for m in machines if m.chips == chips and m.shapes is None)
+    return next(general, Machine(None, chips))
