@@ -55,6 +55,18 @@ def _first_result(browser: Browser, url: str, box: str, result: str) -> float:
     return milliseconds / 1000
 
 
+def _slowest_input(browser: Browser, url: str, box: str, values: list[str]) -> float:
+    """The slowest of the values on a fresh page; the median over five pages."""
+    slowest: list[float] = []
+    for _ in range(5):
+        page = browser.new_page()
+        page.goto(url, wait_until="networkidle")
+        page.focus(box)
+        slowest.append(page.evaluate(_TYPE, [box, values]))
+        page.close()
+    return median(slowest)
+
+
 def measure_browser(site: Path, stock_site: Path) -> Figures:
     with sync_playwright() as playwright, serving(site) as ours, serving(stock_site) as stock:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
@@ -70,9 +82,8 @@ def measure_browser(site: Path, stock_site: Path) -> Figures:
         typed = [
             q[:n] for q in ("v5p-512", "ironwood 64 chips", "4x8x8") for n in range(1, len(q) + 1)
         ]
-        page.focus(".tc-hero input")
-        keystroke = page.evaluate(_TYPE, [".tc-hero input", typed])
-        page.goto(f"{ours}explore/?sort=-hbm", wait_until="networkidle")
-        filtering = page.evaluate(_TYPE, ["[name=min_chips]", ["1", "12", "128", "1280", ""]])
+        keystroke = _slowest_input(browser, ours, ".tc-hero input", typed)
+        bounds = ["1", "12", "128", "1280", ""]
+        filtering = _slowest_input(browser, f"{ours}explore/?sort=hbm", "[name=min_chips]", bounds)
         first, materials = (median(times) for times in zip(*rounds, strict=True))
         return Figures(first, materials, keystroke, filtering, home)

@@ -88,5 +88,5 @@ def test_the_manual_passes_check(run):
 
 def test_every_rule_and_limit_is_in_the_manual():
     assert all(f"`{rule}`" in (GUIDE / "check.md").read_text() for rule in RULES)
-    for name in filter(str.isupper, vars(limits)):
+    for name in (name for name, value in vars(limits).items() if isinstance(value, int)):
         assert f" {getattr(limits, name):,} " in (GUIDE / "limits.md").read_text(), name

@@ -39,6 +39,8 @@ PAST_A_LIMIT = {
     "manifest": ("check", "a.yaml", BOMB),
     "shell": ("check", "a.sh", "xpk --tpu-type=" + "$(" * 100_000 + ")" * 100_000),
     "terraform": ("check", "a.tf", f"tpu = {BRACKETS}"),
+    "python": ("check", "a.py", f"get_topology_desc({BRACKETS})"),
+    "requests": ("check", "a.md", "v5p-8 " * 300_000),
     "notebook": ("check", "a.ipynb", f'{{"v5p-8": {BRACKETS}}}'),
 }
 
@@ -48,7 +50,7 @@ def test_past_a_limit(write, tmp_path, monkeypatch, case):
     command, name, text = PAST_A_LIMIT[case]
     monkeypatch.chdir(tmp_path)
     result = topocat(*command.split(), write(name, text))
-    error = result.stderr.splitlines()[-1]
+    error = result.stderr.splitlines()[-1].replace(str(tmp_path), "")
     assert (result.returncode, name in error, "limit" in error) == (2, True, True), result.stderr
 
 

@@ -22,11 +22,11 @@ class Family {
     const tools = Object.keys(this.#index.tools);
     const topologies = this.#rows.map((row) => {
       const [accepted, machines, page] = row.slice(columns.length);
-      return this.describe(axesOf(row[0]), machines.map((n) => this.machines[n]), {
-        ...Object.fromEntries(columns.map((column, n) => [column, row[n]])),
-        accepted_by: tools.filter((_, bit) => accepted & (1 << bit)),
-        url: this.url + page,
-      });
+      const topology = this.describe(axesOf(row[0]), machines.map((n) => this.machines[n]));
+      columns.forEach((column, n) => (topology[column] = row[n]));
+      topology.accepted_by = tools.filter((_, bit) => accepted & (1 << bit));
+      topology.url = this.url + page;
+      return topology;
     });
     const byShape = new Map(topologies.map((topology) => [topology.shape, topology]));
     return (this.#expanded = { topologies, byShape, bySize: Map.groupBy(topologies, (t) => t.chips) });
@@ -44,7 +44,7 @@ class Family {
     return (this.#expanded ?? this.#expand()).bySize;
   }
 
-  describe(axes, machines, known) {
+  describe(axes, machines) {
     const chips = chipsIn(axes);
     const total = (perChip) => (perChip ? Math.round(perChip * chips * 10) / 10 : null);
     const [nameUrl, collisions] = this.names[chips] ?? [this.url, []];
@@ -63,7 +63,6 @@ class Family {
       vms: [...new Set(machines.map((machine) => chips / machine.chips))].sort((a, b) => a - b),
       nameUrl,
       collisions,
-      ...known,
     };
   }
 
@@ -118,7 +117,7 @@ class GpuFamily extends Family {
     if (super.find(axes) || this.reason(axes)) return super.find(axes);
     const machines = this.machines.filter((machine) => machine.chips === axes[2]);
     const accepted_by = super.find([1, 1, axes[2]]).accepted_by;
-    return this.describe(axes, machines, { shape: axes.join("x"), accepted_by, url: this.url, unlisted: true });
+    return { ...this.describe(axes, machines), shape: axes.join("x"), accepted_by, url: this.url, unlisted: true };
   }
 
   ofSize(chips) {

@@ -7,7 +7,7 @@ import { SORTABLE, chooseRows } from "./filter.js";
 import { collisionWarning, figure, refusalText } from "./present.js";
 import { Resolver } from "./resolve.js";
 
-const FIRST_ROWS = 40;
+const FIRST_ROWS = 30;
 const MORE_ROWS = 250;
 const MOST_COMPARED = 4;
 
@@ -119,7 +119,10 @@ class Explorer {
         Object.values(COLUMNS).map((column) => element("td", { class: cellClass(column) }, column.show(t))),
         element("td", {}, element("input", { type: "checkbox", "data-compare": t.id, "aria-label": `Compare ${t.id}` })),
       );
-    this.part("results").tBodies[0].replaceChildren(...this.rows.slice(0, this.limit).map(row));
+    const shown = this.rows.slice(0, this.limit);
+    const ids = String(shown.map((topology) => topology.id));
+    if (ids !== this.shownIds) this.part("results").tBodies[0].replaceChildren(...shown.map(row));
+    this.shownIds = ids;
     this.part("more").hidden = this.rows.length <= this.limit;
     this.drawComparison();
   }
@@ -131,6 +134,8 @@ class Explorer {
       box.disabled = !box.checked && compared.length >= MOST_COMPARED;
     }
     Object.assign(this.part("jump"), { hidden: !compared.length, textContent: `Compare ${compared.length} side by side` });
+    this.part("compare").replaceChildren();
+    if (!compared.length) return;
     const head = (t) =>
       element("th", {}, element("a", { href: siteUrl(t.url) }, t.id), " ",
         element("button", { "data-compare": t.id, "aria-label": `Remove ${t.id}` }, "×"));
@@ -142,7 +147,7 @@ class Explorer {
       element("thead", {}, element("tr", {}, element("th", {}, `Comparing ${compared.length} of up to ${MOST_COMPARED}`), compared.map(head))),
       element("tbody", {}, comparisonRows(this.catalog).map(row)),
     );
-    this.part("compare").replaceChildren(...(compared.length ? [element("div", { class: "tc-scroll" }, table)] : []));
+    this.part("compare").append(element("div", { class: "tc-scroll" }, table));
   }
 }
 

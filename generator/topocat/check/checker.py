@@ -1,6 +1,7 @@
 """Checks files, and gathers what was found and what was skipped."""
 
 import os
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,11 +80,11 @@ class Checker:
         self._seen.add(name)
         text = Text(content)
         try:
-            found = list(kind.read(text))
+            found = list(islice(kind.read(text), limits.REQUESTS_PER_FILE + 1))
         except RecursionError:
-            raise InputError.at(
-                name, f"nests deeper than the limit of {limits.NESTING_DEPTH} levels"
-            ) from None
+            raise InputError.at(name, limits.TOO_DEEP) from None
+        if len(found) > limits.REQUESTS_PER_FILE:
+            raise InputError.at(name, f"has over {limits.REQUESTS_PER_FILE:,} requests, the limit")
         if not found:
             return
         judge, suppressions = Judge(self._catalog, settings.naming), Suppressions(content)

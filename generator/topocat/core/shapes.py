@@ -30,7 +30,7 @@ def format_shape(shape: Iterable[int]) -> str:
 
 def tidy_shape(text: str) -> str:
     """A shape as people type it (`4 × 8 X 8`), in strict spelling."""
-    return re.sub(r"\s*[xX×✕]\s*", "x", text.strip())
+    return "x".join(axis.strip() for axis in re.split("[xX×✕]", text))
 
 
 def is_ascending(shape: Shape) -> bool:

@@ -62,7 +62,7 @@ def read_name_table(path: Path) -> NameTable:
     if len(text) > limits.FILE_BYTES:
         raise InputError.at(path, f"is over the file size limit of {limits.FILE_BYTES:,} bytes")
     is_mapping = path.suffix.lower() in (".json", ".yaml", ".yml") or (
-        path.suffix.lower() not in (".csv", ".tsv") and re.search(r"(?m)^\s*(?:\{|[\w-]+: )", text)
+        path.suffix.lower() not in (".csv", ".tsv") and re.search(r"(?m)^ *(?:\{|[\w-]+: )", text)
     )
     return _table(path, list(_mapping(path, text) if is_mapping else _rows(path, text)))
 
@@ -104,9 +104,7 @@ def _exported(path: Path, text: str) -> NameTable:
     except json.JSONDecodeError as error:
         raise InputError.at(path, f"is not valid JSON: {error.msg}", error.lineno) from None
     except RecursionError:
-        raise InputError.at(
-            path, f"nests deeper than the limit of {limits.NESTING_DEPTH} levels"
-        ) from None
+        raise InputError.at(path, limits.TOO_DEEP) from None
     except ValueError as error:
         raise InputError.at(path, f"is not an exported catalog: {error}") from None
     if export.schema_version.partition(".")[0] != "1":

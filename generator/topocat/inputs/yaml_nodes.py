@@ -36,6 +36,8 @@ def compose(text: str, path: object) -> list[Node]:
         mark = getattr(error, "problem_mark", None)
         line = mark.line + 1 if mark else None
         problem = getattr(error, "problem", None) or getattr(error, "reason", "")
+        if "nesting depth" in problem:  # libyaml looks ahead, and may hit its own limit first.
+            raise InputError.at(path, limits.TOO_DEEP, line) from None
         # The parser may notice only on the line after the cause.
         nearby = "\n".join(text.split("\n")[max(0, line - 2) : line]) if line else ""
         problem += "".join(f"; {hint}" for sign, hint in _HINTS.items() if sign in f"\n{nearby}")
@@ -64,7 +66,7 @@ def _enforce_limits(text: str, path: object) -> None:
             )
             count, deepest = count + size, max(deepest, len(opened) + height)
         if deepest > limits.NESTING_DEPTH:
-            message = f"nests deeper than the limit of {limits.NESTING_DEPTH} levels"
+            message = limits.TOO_DEEP
         elif count > limits.YAML_NODES:
             message = f"has over {limits.YAML_NODES:,} values with aliases expanded, the limit"
         else:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
 from topocat.core.catalog import Catalog
 from topocat.core.gpu import GpuFamily
@@ -15,8 +15,8 @@ from topocat.core.spellings import AnyFamily
 from topocat.core.tpu import TpuFamily
 from topocat.core.xla import TargetConfig
 from topocat.errors import NotFoundError
+from topocat.outputs.templating import template_environment
 from topocat.outputs.wording import counted, layout_text, printable
-from topocat.resources import resource
 
 
 class Snippet(NamedTuple):
@@ -180,14 +180,7 @@ def _hcl_string(text: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(resource("templates") / "snippets"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
+    environment = template_environment("snippets")
     environment.filters |= {
         "sh": shlex.quote,
         "quoted": json.dumps,

@@ -60,7 +60,9 @@ def canvas_for(shapes: Iterable[Shape], width: int, height: int) -> Canvas:
             box, canvas.unit
         ) <= height
 
-    canvas = Canvas(width, _LARGEST_UNIT)
+    longest = max(box.length + box.depth * _DEPTH_X for box in boxes)
+    unfolded = (width - _LEFT - _RIGHT - 1) / longest
+    canvas = Canvas(width, min(_LARGEST_UNIT, max(unfolded, _FOLDED_UNIT)))
     while not all(fits(box, canvas) for box in boxes):
         canvas = Canvas(width, canvas.unit * 0.9)
     return canvas

@@ -4,9 +4,9 @@ import html
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from topocat import limits
@@ -16,7 +16,7 @@ from topocat.inputs.families import read_announced
 from topocat.outputs import export, wording
 from topocat.outputs.collisions import KINDS, explain_collisions
 from topocat.outputs.tables import topologies_csv
-from topocat.resources import resource
+from topocat.outputs.templating import template_environment
 from topocat.site import chart
 from topocat.site.disagreements import Disagreements
 from topocat.site.lookup_index import lookup_index
@@ -103,17 +103,12 @@ def _command_reference(environment: Environment, commands: Mapping[str, Argument
 
 
 def _environment(catalog: Catalog) -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(resource("templates") / "pages"),
-        autoescape=select_autoescape(["html"]),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = template_environment("pages")
+    names = {name.name: name for name in (*catalog.names, *catalog.gpu_names)}
+    explained = cache(lambda name: explain_collisions(catalog, names[name]))
     environment.filters |= {
-        "counted": wording.counted,
-        "figure": wording.figure,
+        "counted": cache(wording.counted),
+        "figure": cache(wording.figure),
         "counts": wording.counts,
         "vm_counts": wording.vm_counts,
         "layout": wording.layout_text,
@@ -123,7 +118,7 @@ def _environment(catalog: Catalog) -> Environment:
         "code": lambda text: Markup(html.escape(text.rstrip(), quote=False)),
         "json": wording.pretty_json,
         "json_url": export.family_json_url,
-        "explained": partial(explain_collisions, catalog),
+        "explained": lambda name: explained(name.name),
     }
     environment.globals |= {"catalog": catalog, "chart": chart, "collision_kinds": KINDS}
     return environment

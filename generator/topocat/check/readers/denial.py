@@ -18,7 +18,7 @@ _LEAD = re.compile(
     r"(?:do not|don't) (?:do|run|write) this)\b|[❌✗]|^\W*(?:before|bad)\W*$"
 )
 _COMMENT = re.compile(
-    r"(?i)\s*(?<!#)# ?(?:❌|✗|"
+    r"(?i)(?<!#)# ?(?:❌|✗|"
     r"(?:wrong|bad|incorrect|invalid|(?:this )?fails|don't do this) ?(?:[:,.!(-]|$))"
 )
 
@@ -41,4 +41,4 @@ def introduces_mistake(lead: str) -> bool:
 
 
 def comment_calls_wrong(above: list[str], own: list[str]) -> bool:
-    return any(map(_COMMENT.match, above)) or any(map(_COMMENT.search, own))
+    return any(_COMMENT.match(line.lstrip()) for line in above) or any(map(_COMMENT.search, own))

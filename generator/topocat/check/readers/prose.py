@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -44,8 +45,8 @@ _LONGEST_USUAL_AXIS = 32
 
 def read_prose(text: Text) -> Iterator[Request]:
     for sentence in text.split(r"(?<=[.!?])\s"):
-        matches = list(NAME.finditer(sentence.value))
-        for match in matches:
+        has_several = len(list(islice(NAME.finditer(sentence.value), 2))) > 1
+        for match in NAME.finditer(sentence.value):
             is_tpu = bool(match["context"] or _TPU_FOLLOWS.match(sentence.value, match.end()))
             # Versions, models and tickets look just like names of v2, v3 and v4.
             if not is_tpu and is_bare_version(match):
@@ -54,7 +55,7 @@ def read_prose(text: Text) -> Iterator[Request]:
             if aside := _ASIDE.match(sentence.value, match.end()):
                 around = sentence.value[max(0, match.start() - 30) : match.start()]
                 may_multiply = (
-                    len(matches) > 1
+                    has_several
                     or re.search(r"\b[0-9]+\b", around)
                     or MULTIPLIERS.search(around + aside[0])
                 )

@@ -17,7 +17,9 @@ def read_python(text: Text) -> Reading:
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.parse(text.value)
-    except (SyntaxError, ValueError, MemoryError):
+    except (SyntaxError, ValueError, MemoryError) as error:
+        if "too many nested" in str(error):
+            raise RecursionError from None
         yield Skip(text.offset, "Python that does not parse")
         return
     yield from _Module(text, module).requests(module)

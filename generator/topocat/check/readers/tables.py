@@ -10,6 +10,7 @@ from topocat.check.readers import prose
 from topocat.check.readers.denial import calls_wrong
 from topocat.check.text import Text
 
+_DECORATION = " \t\xa0`*"
 _SHAPE_HEADING = re.compile(r"(?:slice |physical |chip |ici )?(?:topology|shape)")
 _TPU_HEADING = re.compile(r"(?i)tpu|accelerator|slice|topology|tensorcore")
 _MULTIPLIER_HEADING = re.compile(r"(?i)\W*(?:count|qty|quantity|n|#)\W*")
@@ -66,7 +67,8 @@ class _Table:
         names, families, claims, shapes = [], [], [], []
         columns = zip(cells, self._headings, self._quantities, self._holds_shapes, strict=False)
         for cell, heading, quantity, holds_shapes in columns:
-            bare = cell.without(r"^[\s`*]+|[\s`*]+$")
+            start = len(cell.value) - len(cell.value.lstrip(_DECORATION))
+            bare = cell.cut(start, len(cell.value.rstrip(_DECORATION)))
             if name := prose.NAME.fullmatch(bare.value):
                 is_tpu = self._is_of_tpus or bool(name["context"])
                 if is_tpu or "chips" in self._quantities or not prose.is_bare_version(name):
