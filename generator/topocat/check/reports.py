@@ -9,7 +9,7 @@ from topocat import __version__
 from topocat.check.checker import Report
 from topocat.check.model import Finding
 from topocat.check.rules import RULES
-from topocat.outputs.wording import pretty_json, printable
+from topocat.outputs.printing import pretty_json, printable
 
 
 def _text(report: Report) -> str:

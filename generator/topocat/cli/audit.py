@@ -6,7 +6,8 @@ from topocat.cli.console import say
 from topocat.compare.audit import audit
 from topocat.core.catalog import Catalog
 from topocat.inputs.name_tables import read_name_table
-from topocat.outputs.wording import counted, pretty_json
+from topocat.outputs.printing import pretty_json
+from topocat.outputs.wording import counted
 
 
 def run(arguments: Namespace, catalog: Catalog) -> int:

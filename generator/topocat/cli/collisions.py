@@ -6,7 +6,8 @@ from topocat.cli.console import say, tell
 from topocat.core.catalog import Catalog
 from topocat.errors import InputError, NotFoundError
 from topocat.outputs.collisions import explain_collisions
-from topocat.outputs.wording import counted, pretty_json
+from topocat.outputs.printing import pretty_json
+from topocat.outputs.wording import counted
 
 
 def run(arguments: Namespace, catalog: Catalog) -> int:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from topocat.outputs.wording import printable
+from topocat.outputs.printing import printable
 
 
 def say(*lines: str) -> None:

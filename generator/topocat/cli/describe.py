@@ -10,7 +10,7 @@ from topocat.core.shapes import format_shape
 from topocat.core.xla import GpuDescription
 from topocat.errors import InputError
 from topocat.inputs.files import read_bytes
-from topocat.outputs.wording import pretty_json, printable
+from topocat.outputs.printing import pretty_json, printable
 
 _FIELDS = (
     *("platform_id", "platform_name", "platform_version", "device_count", "process_count"),

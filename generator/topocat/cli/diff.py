@@ -9,7 +9,8 @@ from topocat.compare.diff import Changes, Retargeted, compare
 from topocat.core.catalog import Catalog
 from topocat.errors import Fault, InputError
 from topocat.inputs.name_tables import read_name_table
-from topocat.outputs.wording import pretty_json, share
+from topocat.outputs.printing import pretty_json
+from topocat.outputs.wording import share
 
 _MOST_IN_A_COMMENT = 200
 

@@ -12,6 +12,7 @@ from topocat.core.catalog import Catalog
 from topocat.core.records import AnyTopology, Topology
 from topocat.outputs import wording
 from topocat.outputs.collisions import best_shapes, explain_collisions
+from topocat.outputs.printing import pretty_json
 
 _MOST_ROWS = 40
 
@@ -21,7 +22,7 @@ def run(arguments: Namespace, catalog: Catalog) -> int:
     query = " ".join(arguments.query).encode(errors="replace").decode()
     answer = catalog.resolve(query.lstrip())
     if arguments.format == "json":
-        print(wording.pretty_json(answer), end="")
+        print(pretty_json(answer), end="")
     elif not answer.valid:
         _print_refusal(catalog, answer)
     elif answer.default:

@@ -22,7 +22,7 @@ from topocat.core.specs import (
     Vms,
 )
 from topocat.core.spellings import AnyFamily, spellings_of
-from topocat.outputs.wording import pretty_json
+from topocat.outputs.printing import pretty_json
 
 SCHEMA_VERSION = "1.0.0"
 _SECTIONS = ("chip", "network", "fabric", "documented", "api", "jax", "pci", "gpu", "domain")

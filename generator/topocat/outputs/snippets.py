@@ -15,8 +15,9 @@ from topocat.core.spellings import AnyFamily
 from topocat.core.tpu import TpuFamily
 from topocat.core.xla import TargetConfig
 from topocat.errors import NotFoundError
+from topocat.outputs.printing import printable
 from topocat.outputs.templating import template_environment
-from topocat.outputs.wording import counted, layout_text, printable
+from topocat.outputs.wording import counted, layout_text
 
 
 class Snippet(NamedTuple):

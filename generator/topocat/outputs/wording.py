@@ -1,9 +1,7 @@
-"""Phrases and formats that the terminal and the site share."""
+"""Phrases that the terminal and the site share."""
 
 from collections.abc import Iterable
 from math import gcd
-
-import msgspec
 
 from topocat.core.records import AnyTopology, Layout, Topology
 
@@ -64,14 +62,3 @@ def share(part: int | None, whole: int | None) -> str:
     return (
         f"{top}/{bottom}" if (top == 1 or bottom <= 8) and top < bottom else f"{part / whole:.0%}"
     )
-
-
-def printable(text: str) -> str:
-    """Text from a user's file, unable to move a terminal's cursor or start a new line."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
-def pretty_json(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value).decode(), indent=2) + "\n"

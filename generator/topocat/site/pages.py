@@ -15,6 +15,7 @@ from topocat.core.catalog import Catalog
 from topocat.inputs.families import read_announced
 from topocat.outputs import export, wording
 from topocat.outputs.collisions import KINDS, explain_collisions
+from topocat.outputs.printing import pretty_json
 from topocat.outputs.tables import topologies_csv
 from topocat.outputs.templating import template_environment
 from topocat.site import chart
@@ -116,7 +117,7 @@ def _environment(catalog: Catalog) -> Environment:
         "share": wording.share,
         # Quotes are safe between tags, and escaping them would add megabytes.
         "code": lambda text: Markup(html.escape(text.rstrip(), quote=False)),
-        "json": wording.pretty_json,
+        "json": pretty_json,
         "json_url": export.family_json_url,
         "explained": lambda name: explained(name.name),
     }

@@ -1,0 +1,14 @@
+"""Values as text that is safe to print."""
+
+import msgspec
+
+
+def printable(text: str) -> str:
+    """Text from a user's file, unable to move a terminal's cursor or start a new line."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def pretty_json(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value).decode(), indent=2) + "\n"
