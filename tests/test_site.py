@@ -114,6 +114,12 @@ def test_plain_mkdocs_builds_the_same_site(site, tmp_path):
     assert pages_of(tmp_path) == pages_of(site)
 
 
+def test_build_reads_its_input_once(cluster_file, tmp_path):
+    command = [sys.executable, "-m", "topocat", "build", "--slurm", "-", "--out", tmp_path / "site"]
+    subprocess.run(command, input=cluster_file.read_bytes(), check=True)
+    assert (tmp_path / "site/names/tpu7x-512/index.html").is_file()
+
+
 def test_serve(cluster_file):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

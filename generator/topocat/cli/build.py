@@ -13,7 +13,7 @@ from topocat.site.project import build_site
 def run(arguments: Namespace, catalog: Catalog) -> int:
     catalog.require_at_most(limits.SITE_TOPOLOGIES, "site")
     with replacing_folder(arguments.out) as folder:
-        build_site(folder, arguments.families, arguments.slurm, show_progress)
+        build_site(folder, catalog, show_progress)
     rows = [
         [
             "Family",

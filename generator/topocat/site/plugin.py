@@ -17,6 +17,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils.templates import TemplateContext
 
+from topocat.core.catalog import Catalog
 from topocat.errors import InputError
 from topocat.inputs.load import load
 from topocat.outputs.atomic import mark
@@ -39,12 +40,15 @@ class _HtmlPage(Page):
 
 
 class TopocatPlugin(BasePlugin[TopocatConfig]):  # type: ignore[no-untyped-call]
+    # `topocat build` sets these, as it has read its input already.
+    catalog: Catalog | None = None
     on_progress: Callable[[int, int], None] | None = None
 
     def on_config(self, config: MkDocsConfig) -> None:
         # MkDocs empties the site folder next, so bad input has to fail now.
         try:
-            self._generated = dict(site_files(load(self.config.families, self.config.slurm)))
+            catalog = self.catalog or load(self.config.families, self.config.slurm)
+            self._generated = dict(site_files(catalog))
         except InputError as error:
             raise PluginError(str(error)) from None
 

@@ -17,15 +17,14 @@ from topocat.site.pages import site_files
 os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
 
 
-def build_site(
-    out: Path, families: Path | None, slurm: Path | None, on_progress: Callable[[int, int], None]
-) -> None:
+def build_site(out: Path, catalog: Catalog, on_progress: Callable[[int, int], None]) -> None:
     from mkdocs.commands.build import build
     from mkdocs.config import load_config
     from mkdocs.exceptions import Abort
 
-    config = load_config(**_options(families, slurm), site_dir=str(out), strict=True)
-    config.plugins["topocat"].on_progress = on_progress  # type: ignore[attr-defined]
+    config = load_config(str(resource("mkdocs.yml")), site_dir=str(out), strict=True)
+    plugin: Any = config.plugins["topocat"]
+    plugin.catalog, plugin.on_progress = catalog, on_progress
     try:
         build(config)
     except Abort as abort:
@@ -35,7 +34,11 @@ def build_site(
 def serve_site(port: int, families: Path | None, slurm: Path | None) -> None:
     from mkdocs.commands.serve import serve
 
-    serve(**_options(families, slurm), dev_addr=f"127.0.0.1:{port}")
+    # Paths, not a catalog, so that an edit shows on the next reload.
+    paths = {"families": families, "slurm": slurm}
+    ours = {option: str(path.resolve()) for option, path in paths.items() if path}
+    plugins = ["search", {"topocat": ours}]
+    serve(str(resource("mkdocs.yml")), plugins=plugins, dev_addr=f"127.0.0.1:{port}")
 
 
 def write_project(folder: Path, catalog: Catalog) -> None:
@@ -58,9 +61,3 @@ def _settings() -> dict[str, Any]:
 
     with resource("mkdocs.yml").open("rb") as file:
         return {key: value for key, value in yaml_load(file).items() if value}
-
-
-def _options(families: Path | None, slurm: Path | None) -> dict[str, Any]:
-    paths = {"families": families, "slurm": slurm}
-    ours = {option: str(path.resolve()) for option, path in paths.items() if path}
-    return {"config_file": str(resource("mkdocs.yml")), "plugins": ["search", {"topocat": ours}]}

@@ -15,6 +15,7 @@ from topocat.check.text import Text
 _SHELLS = ("sh", "bash", "shell", "zsh", "sbatch", "slurm", "")
 _SESSIONS = ("console", "shell-session", "shellsession", "terminal")
 _PYTHONS = ("python", "python3", "py", "ipython", "ipython3")
+_STARTS_AS_YAML = re.compile(r"(?:\s|#.*|---)*+[\w./-]+:\s")
 _ESCAPED_LINE = re.compile(r"(?m)^[ \t]*[!%]((?:.*\\\n)*.*\n?)")
 
 
@@ -44,7 +45,7 @@ class Blocks:
             yield from self._shell(
                 Text.joined(text.group(c, 1) for c in commands) if has_prompts else text
             )
-        elif not language and re.match(r"\s*(?:#.*\s+|---\s+)*[\w./-]+:\s", text.value):
+        elif not language and _STARTS_AS_YAML.match(text.value):
             yield from read_yaml(text)
         elif language in _SHELLS:
             yield from self._shell(text)

@@ -73,9 +73,7 @@ def is_bare_version(name: re.Match[str]) -> bool:
 
 def mention(text: Text, name: re.Match[str], *, is_tpu: bool) -> Request:
     # A small number may be a worker's index, or end a range of generations.
-    is_small = name["amount"] in ("0", "1", "2", "3") or (
-        is_bare_version(name) and name["amount"] in "567"
-    )
+    is_small = name["amount"] in tuple("0123567" if is_bare_version(name) else "0123")
     is_doubtful = (is_small or not is_tpu) if is_bare_version(name) else (is_small and not is_tpu)
     slices = int(name["slices"] or 1)
     return Request(
