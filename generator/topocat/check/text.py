@@ -57,6 +57,10 @@ class Text:
         """Other characters in the same places."""
         return Text(value, self._spans)
 
+    def masked(self, pattern: str | re.Pattern[str], lead: str = " ", fill: str = " ") -> "Text":
+        """Each match overwritten by as many characters, so that nothing moves."""
+        return self.rewritten(re.sub(pattern, lambda m: lead.ljust(len(m[0]), fill), self.value))
+
     def unknown(self) -> "Text":
         return Text.at(UNKNOWN, self.offset)
 

@@ -11,7 +11,7 @@ from topocat.core.answers import Resolution
 from topocat.core.catalog import Catalog
 from topocat.core.records import AnyTopology, Topology
 from topocat.outputs import wording
-from topocat.outputs.collisions import best_shapes, explain_collisions
+from topocat.outputs.collisions import best_shapes, explain_collisions, pickers
 from topocat.outputs.printing import pretty_json
 
 _MOST_ROWS = 40
@@ -78,9 +78,7 @@ def _shape_table(catalog: Catalog, answer: Resolution) -> list[str]:
     name = catalog.name(answer.topologies[0])
     rows, shapes = [], best_shapes(catalog.family(name.family), name.chips)
     for t in shapes[:_MOST_ROWS]:
-        tools = [
-            catalog.tools[tool].title for tool, shape in name.resolves.items() if shape == t.shape
-        ]
+        tools = pickers(catalog, name, t.shape)
         picked = ", ".join(["default", *tools] if t.is_default else tools)
         if isinstance(t, Topology):
             header = ["Shape", "Bisection", "Diameter", "Evidence", "Picked by"]

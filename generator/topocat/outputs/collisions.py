@@ -24,6 +24,11 @@ def best_shapes(family: AnyFamily, chips: int) -> list[AnyTopology]:
     return [family.topology(shape) for shape in dict.fromkeys([default, *shapes])]
 
 
+def pickers(catalog: Catalog, name: Name, shape: str) -> list[str]:
+    """The titles of the tools that give this shape for the name."""
+    return [catalog.tools[tool].title for tool, picked in name.resolves.items() if picked == shape]
+
+
 def distinct_shapes(name: Name) -> list[str]:
     """The name's shapes, leaving out other axis orders of one that is there."""
     first: dict[tuple[str, ...], str] = {}

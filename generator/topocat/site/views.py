@@ -11,7 +11,7 @@ from topocat.core.records import AnyTopology, Layout, Name, Topology
 from topocat.core.shapes import Shape, axes_of
 from topocat.core.spellings import AnyFamily
 from topocat.core.tpu import TpuFamily
-from topocat.outputs.collisions import best_shapes
+from topocat.outputs.collisions import best_shapes, pickers
 from topocat.outputs.snippets import TOOLS, Snippet, snippet
 from topocat.site.drawings import Canvas, canvas_for, draw_partitions, draw_slice
 
@@ -57,8 +57,7 @@ class FamilyView:
         ]
 
     def pickers(self, topology: AnyTopology) -> list[str]:
-        picks = self.names[topology.chips].resolves
-        return [self._catalog.tools[tool].title for tool in picks if picks[tool] == topology.shape]
+        return pickers(self._catalog, self.names[topology.chips], topology.shape)
 
     def distinct_layouts(self, topology: AnyTopology) -> list[Layout]:
         """One for each number of VMs."""

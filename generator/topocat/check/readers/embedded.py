@@ -8,7 +8,7 @@ from topocat.check.readers.python import read_python
 from topocat.check.readers.shell import read_shell
 from topocat.check.readers.shell_words import Variables
 from topocat.check.readers.terraform import read_terraform
-from topocat.check.readers.triggers import COMMANDS, MANIFESTS, PYTHON, TERRAFORM
+from topocat.check.readers.triggers import COMMANDS, PYTHON, SCRIPTS, TERRAFORM
 from topocat.check.readers.yaml_files import read_yaml
 from topocat.check.text import Text
 
@@ -23,9 +23,7 @@ class Blocks:
     """Reads one document's blocks in order, carrying shell variables from each to the next."""
 
     def __init__(self, document: Text) -> None:
-        self._has_commands = COMMANDS.occurs_in(document.value) or MANIFESTS.occurs_in(
-            document.value
-        )
+        self._has_commands = SCRIPTS.occurs_in(document.value)
         self._variables: Variables = {}
         self._offsets_used: set[int] = set()
         self._values_seen: dict[str, set[tuple[str, ...]]] = defaultdict(set)

@@ -13,23 +13,20 @@ from topocat.check.text import Text
 class Format(NamedTuple):
     module: str
     function: str
-    triggers: tuple[triggers.Trigger, ...]
+    trigger: triggers.Trigger
 
     def read(self, text: Text) -> Reading:
-        if any(trigger.occurs_in(text.value) for trigger in self.triggers):
+        if self.trigger.occurs_in(text.value):
             module = import_module(f"topocat.check.readers.{self.module}")
             yield from getattr(module, self.function)(text)
 
 
-_IN_SCRIPTS = (triggers.COMMANDS, triggers.MANIFESTS)
-_IN_DOCUMENTS = (triggers.NAMES, triggers.TABLES, *_IN_SCRIPTS, triggers.PYTHON)
-
-MARKDOWN = Format("markdown", "read_markdown", _IN_DOCUMENTS)
-SHELL = Format("shell", "read_shell", _IN_SCRIPTS)
-YAML = Format("yaml_files", "read_yaml", _IN_SCRIPTS)
-TERRAFORM = Format("terraform", "read_terraform", (triggers.TERRAFORM,))
-PYTHON = Format("python", "read_python", (triggers.PYTHON,))
-NOTEBOOK = Format("notebook", "read_notebook", _IN_DOCUMENTS)
+MARKDOWN = Format("markdown", "read_markdown", triggers.DOCUMENTS)
+SHELL = Format("shell", "read_shell", triggers.SCRIPTS)
+YAML = Format("yaml_files", "read_yaml", triggers.SCRIPTS)
+TERRAFORM = Format("terraform", "read_terraform", triggers.TERRAFORM)
+PYTHON = Format("python", "read_python", triggers.PYTHON)
+NOTEBOOK = Format("notebook", "read_notebook", triggers.DOCUMENTS)
 
 _BY_SUFFIX = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), MARKDOWN),

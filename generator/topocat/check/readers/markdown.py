@@ -12,7 +12,7 @@ from topocat.check.readers.denial import denies, introduces_mistake
 from topocat.check.readers.embedded import Blocks
 from topocat.check.readers.prose import read_prose
 from topocat.check.readers.tables import read_table
-from topocat.check.readers.triggers import COMMANDS, MANIFESTS, NAMES
+from topocat.check.readers.triggers import COMMANDS, NAMES, SCRIPTS
 from topocat.check.text import Text
 
 _NOT_PROSE = re.compile(r"\]\([^()\s]*|<[^<>\s][^<>]{0,500}>|https?://\S+|~~[^~]+~~")
@@ -32,7 +32,7 @@ def _parser() -> MarkdownIt:
 
 def read_markdown(text: Text, blocks: Blocks | None = None) -> Reading:
     blocks = blocks or Blocks(text)
-    tokens = iter(_parser().parse(_blanked(text, _ADMONITION).value))
+    tokens = iter(_parser().parse(text.masked(_ADMONITION).value))
     lead = ""
     for token in tokens:
         if token.type == "table_open":
@@ -43,7 +43,7 @@ def read_markdown(text: Text, blocks: Blocks | None = None) -> Reading:
             content = _content(text, token, token.map[0] + 1)
             if not introduces_mistake(lead):
                 yield from blocks.read(language, content)
-            elif COMMANDS.occurs_in(content.value) or MANIFESTS.occurs_in(content.value):
+            elif SCRIPTS.occurs_in(content.value):
                 yield Skip(content.offset, "a block that is introduced as wrong")
         elif token.type == "heading_open":
             blocks.start_section()
@@ -67,11 +67,7 @@ def _paragraph(text: Text, blocks: Blocks) -> Reading:
     for command in _CODE_SPAN.finditer(text.value):
         if not denies(text.value, *command.span()):
             yield from blocks.read("sh", text.group(command, 1))
-    yield from read_prose(_blanked(_blanked(text, _CODE_SPAN), _NOT_PROSE))
-
-
-def _blanked(text: Text, pattern: re.Pattern[str]) -> Text:
-    return text.rewritten(pattern.sub(lambda match: " " * len(match[0]), text.value))
+    yield from read_prose(text.masked(_CODE_SPAN).masked(_NOT_PROSE))
 
 
 def _content(text: Text, token: Token, first_line: int) -> Text:
@@ -93,7 +89,7 @@ def _table_rows(text: Text, tokens: Iterator[Token]) -> Iterator[list[Text]]:
             row, line, cursor = [], text.line(token.map[0]), 0
         elif token.type == "inline":
             cursor = max(cursor, line.value.find(token.content, cursor))
-            row.append(_blanked(Text.at(token.content, line.origin(cursor)), _NOT_PROSE))
+            row.append(Text.at(token.content, line.origin(cursor)).masked(_NOT_PROSE))
             cursor += len(token.content)
         elif token.type == "tr_close":
             yield row

@@ -4,6 +4,7 @@ import ast
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from topocat.check.model import Reading, Request, Skip
 from topocat.check.readers.commands import read_command
@@ -29,7 +30,6 @@ class _Module:
     def __init__(self, text: Text, module: ast.Module) -> None:
         self._text = text
         self._module = module
-        self._constants: dict[str, ast.Constant] | None = None
         self._lines = {text.position(offset)[0] for offset in PYTHON.offsets_in(text.value)}
 
     def requests(self, node: ast.AST) -> Iterator[Request]:
@@ -67,8 +67,8 @@ class _Module:
         yield Request("jax", name=name.unknown() if is_custom else name)
 
     def _value(self, node: ast.expr) -> Text:
-        if isinstance(node, ast.Name) and node.id in self._module_constants():
-            node = self._module_constants()[node.id]
+        if isinstance(node, ast.Name) and node.id in self._constants:
+            node = self._constants[node.id]
         line = self._text.line(node.lineno - 1)
         column = len(
             line.value.encode(errors="replace")[: node.col_offset].decode(errors="replace")
@@ -83,21 +83,19 @@ class _Module:
         value = str(node.value)
         return Text.at(value, line.origin(max(column, line.value.find(value, column))))
 
-    def _module_constants(self) -> dict[str, ast.Constant]:
+    @cached_property
+    def _constants(self) -> dict[str, ast.Constant]:
         """Names that the file binds exactly once, to a literal."""
-        if self._constants is None:
-            nodes = list(ast.walk(self._module))
-            bound = Counter(
-                n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-            )
-            bound.update(n.arg for n in nodes if isinstance(n, ast.arg))
-            bound.update(n.asname or n.name for n in nodes if isinstance(n, ast.alias))
-            self._constants = {
-                target.id: node.value
-                for node in nodes
-                if isinstance(node, ast.Assign | ast.AnnAssign)
-                and isinstance(node.value, ast.Constant)
-                for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
-                if isinstance(target, ast.Name) and bound[target.id] == 1
-            }
-        return self._constants
+        nodes = list(ast.walk(self._module))
+        bound = Counter(
+            n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+        )
+        bound.update(n.arg for n in nodes if isinstance(n, ast.arg))
+        bound.update(n.asname or n.name for n in nodes if isinstance(n, ast.alias))
+        return {
+            target.id: node.value
+            for node in nodes
+            if isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Constant)
+            for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+            if isinstance(target, ast.Name) and bound[target.id] == 1
+        }

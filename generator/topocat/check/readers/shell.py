@@ -34,9 +34,7 @@ def read_shell(text: Text, variables: Variables | None = None, nesting: int = 0)
     """`variables` carries assignments between the blocks of one document."""
     yield from _sbatch_directives(text)
     # The parser would take `<NAME>` for two redirections.
-    text = text.rewritten(
-        re.sub(r"<([A-Za-z][\w .,/:|-]{0,80})>", lambda m: "$" + "_" * (len(m[0]) - 1), text.value)
-    )
+    text = text.masked(r"<[A-Za-z][\w .,/:|-]{0,80}>", "$", "_")
     root = syntax.parse("bash", text)
     yield from _Script(text, root, {} if variables is None else variables, nesting).visit(root)
 

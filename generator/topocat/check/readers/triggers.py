@@ -11,6 +11,9 @@ class Trigger:
     def __init__(self, *patterns: str) -> None:
         self._patterns = [re.compile(pattern) for pattern in patterns]
 
+    def __or__(self, other: "Trigger") -> "Trigger":
+        return Trigger(*(pattern.pattern for pattern in self._patterns + other._patterns))
+
     def occurs_in(self, text: str) -> bool:
         return any(pattern.search(text) for pattern in self._patterns)
 
@@ -26,3 +29,5 @@ PYTHON = Trigger("get_topology_desc", "compile_topology=", rf"--{_FLAGS}\b")
 TERRAFORM = Trigger("tpu", "topology")
 NAMES = Trigger(*(rf"{letter}[0-9][a-zA-Z]*-[0-9]" for letter in "vVuU"))
 TABLES = Trigger(r"opology\W{0,30}\|")
+SCRIPTS = COMMANDS | MANIFESTS
+DOCUMENTS = NAMES | TABLES | SCRIPTS | PYTHON

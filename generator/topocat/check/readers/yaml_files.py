@@ -9,7 +9,7 @@ from topocat.check.model import ClusterFile, Reading, Request, Skip
 from topocat.check.readers.commands import maxtext_request, read_command
 from topocat.check.readers.kubernetes import read_kubernetes
 from topocat.check.readers.shell import read_shell
-from topocat.check.readers.triggers import COMMANDS, MANIFESTS
+from topocat.check.readers.triggers import COMMANDS, SCRIPTS
 from topocat.check.readers.yaml_tree import Tree
 from topocat.check.text import Text
 from topocat.inputs.yaml_nodes import YamlSyntaxError, compose, entries, is_null, items
@@ -19,10 +19,10 @@ _SCRIPT_KEYS = ("run", "script", "setup", "command", "args", "cmd", "entrypoint"
 
 def read_yaml(text: Text) -> Reading:
     # PyYAML would count these as line breaks, and editors do not.
-    text = text.rewritten(re.sub("[\x85\u2028\u2029]", " ", text.value))
+    text = text.masked("[\x85\u2028\u2029]")
     # One at a time, so that a template in one document does not hide the rest.
     for document in text.split(r"(?m)^(?=---(?:\s|$))"):
-        if MANIFESTS.occurs_in(document.value) or COMMANDS.occurs_in(document.value):
+        if SCRIPTS.occurs_in(document.value):
             yield from _document(document)
 
 
@@ -88,7 +88,4 @@ def _scripts(tree: Tree, root: Node) -> Reading:
             for scalar in scalars:
                 if " " in scalar.value and COMMANDS.occurs_in(scalar.value):
                     # The runner fills these in, and may set any variable.
-                    blanked = re.sub(
-                        r"\$\{\{.*?\}\}", lambda m: "$" + "_" * (len(m[0]) - 1), scalar.value
-                    )
-                    yield from read_shell(scalar.rewritten(blanked))
+                    yield from read_shell(scalar.masked(r"\$\{\{.*?\}\}", "$", "_"))
